@@ -1,0 +1,2 @@
+//! Fixed-point quantities for samestep.
+#![no_std]
