@@ -1,5 +1,11 @@
 //! The trait that everything else in this crate is generic over.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use twox_hash::XxHash3_64;
+
+use crate::Error;
+
 /// The whole state of a deterministic game: everything that can change its future.
 ///
 /// *Tick n* names the state after n calls of [`advance`](Self::advance). The input of tick n leads from that state to
@@ -25,7 +31,7 @@ pub trait Game: Clone {
     /// Runs one tick. The result may depend on nothing but `self` and `input`.
     fn advance(&mut self, input: &Self::Input);
 
-    /// A hash of the whole state, the same on every platform.
+    /// A hash of the whole state, the same on every platform. [`hash_of`] makes one from serde fields.
     fn hash(&self) -> u64;
 
     /// The events of the last tick.
@@ -47,6 +53,43 @@ pub trait Game: Clone {
     fn work(&self) -> u64 {
         self.bodies()
     }
+}
+
+/// A [`Game`] whose state and input can be stored. It is implemented for you.
+///
+/// Files hold them as [postcard](https://docs.rs/postcard), which stores no field names: serde's `flatten`, `untagged`,
+/// `tag` and `skip_serializing_if` do not work there.
+pub trait Recordable: Game<Input: Serialize + DeserializeOwned> + Serialize + DeserializeOwned {}
+
+impl<G: Game<Input: Serialize + DeserializeOwned> + Serialize + DeserializeOwned> Recordable for G {}
+
+/// Hashes the serde form of `value`. Unlike `std::hash`, the result does not depend on the platform or the compiler.
+///
+/// Pass `world.hash()` rather than a world, which is far quicker: `hash_of(&(self.world.hash(), &self.scores))`.
+///
+/// # Panics
+/// If the value has no postcard form: see [`Recordable`].
+pub fn hash_of(value: &impl Serialize) -> u64 {
+    match postcard::to_slice(value, &mut [0; 512]) {
+        Ok(bytes) => XxHash3_64::oneshot(bytes),
+        Err(_) => XxHash3_64::oneshot(&postcard::to_allocvec(value).expect("the value has no postcard form")),
+    }
+}
+
+/// Appends the stored form of `value`.
+pub(crate) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) -> Result<(), Error> {
+    postcard::to_io(value, bytes).map(drop).map_err(|error| Error::Serialize(error.to_string()))
+}
+
+/// Reads a value that takes up all of `bytes`.
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8], what: &'static str, tick: u64) -> Result<T, Error> {
+    let reason = match postcard::take_from_bytes(bytes) {
+        Ok((value, [])) => return Ok(value),
+        Ok((_, rest)) => format!("{} bytes are left over", rest.len()),
+        Err(postcard::Error::SerdeDeCustom) => "it holds a value that is not allowed".into(),
+        Err(error) => error.to_string(),
+    };
+    Err(Error::Decode { what, tick, reason })
 }
 
 /// Implements `Clone` for a struct so that `clone_from` reuses each field's memory and caches, as a derived one does
