@@ -93,6 +93,15 @@ pub trait Quantity<const N: usize>: Copy {
         Ok(Self::from_wide(raw))
     }
 
+    /// Builds the value nearest to real components.
+    fn try_from_halves(components: [Halves; N]) -> Result<Self, RangeError> {
+        let mut raw = [0; N];
+        for (raw, component) in raw.iter_mut().zip(components) {
+            *raw = Self::FORMAT.nearest(component)?;
+        }
+        Self::from_written(raw)
+    }
+
     /// Builds a value from the result of arithmetic, one component at a time.
     #[inline]
     fn saturating(mut component: impl FnMut(usize) -> i128) -> Self {

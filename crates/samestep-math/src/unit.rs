@@ -13,7 +13,7 @@ const STORED: &Format = describe!(UnitVec2, 30, 1, -ONE, ONE, Closed, "of length
 
 /// A direction: a vector of length 1, in steps of 2^-30.
 ///
-/// Text, literals and floats may have any length but zero, and are normalised.
+/// Text, literals and floats may have any length but zero: they are rounded to those steps, then normalised.
 ///
 /// ```
 /// use samestep_math::{UnitVec2, q};

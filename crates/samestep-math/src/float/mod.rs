@@ -4,10 +4,12 @@
 //! same quantity on every machine.
 #![allow(clippy::float_arithmetic, clippy::disallowed_types)]
 
+#[cfg(any(feature = "glam", feature = "mint"))]
+mod interop;
 pub(crate) mod readable;
 
-use crate::RangeError;
-use crate::format::{Format, Halves, Quantity};
+use crate::format::{Halves, Quantity};
+use crate::{Angle, AngleDelta, PixelScale, RangeError};
 
 pub(crate) fn to_f64<Q: Quantity<N>, const N: usize>(quantity: Q) -> [f64; N] {
     let step = Q::FORMAT.written_unit as f64 / (1u64 << Q::FORMAT.bits) as f64;
@@ -15,64 +17,109 @@ pub(crate) fn to_f64<Q: Quantity<N>, const N: usize>(quantity: Q) -> [f64; N] {
 }
 
 pub(crate) fn from_f64<Q: Quantity<N>, const N: usize>(values: [f64; N]) -> Result<Q, RangeError> {
-    let mut raw = [0; N];
-    for (raw, value) in raw.iter_mut().zip(values) {
-        *raw = nearest(value, Q::FORMAT)?;
+    if values.iter().any(|value| value.is_nan()) {
+        return Err(RangeError::new(Q::FORMAT));
     }
-    Q::from_written(raw)
+    let halves_in_one = (2u64 << Q::FORMAT.bits) as f64;
+    Q::try_from_halves(
+        values.map(|value| Halves { negative: value < 0.0, count: (value.abs() * halves_in_one) as u128 }),
+    )
 }
 
-fn nearest(value: f64, format: &'static Format) -> Result<i128, RangeError> {
-    if !value.is_finite() {
-        return Err(RangeError::new(format));
-    }
-    format.nearest(Halves { negative: value < 0.0, count: (value.abs() * (2u64 << format.bits) as f64) as u128 })
+pub(crate) fn to_pixels<Q: Quantity<N>, const N: usize>(quantity: Q, scale: PixelScale) -> [f32; N] {
+    to_f64(quantity).map(|metres| (metres * scale.to_f64()) as f32)
 }
 
-/// The float methods of a quantity, given how its floats are gathered into an array and taken out again.
+pub(crate) fn from_pixels<Q: Quantity<N>, const N: usize>(
+    pixels: [f32; N],
+    scale: PixelScale,
+) -> Result<Q, RangeError> {
+    from_f64(pixels.map(|pixels| f64::from(pixels) / scale.to_f64()))
+}
+
 macro_rules! conversions {
-    ($name:ident, $f64:ty, $f32:ty, |$value:ident| $gather:expr, |$array:ident| $take:expr) => {
+    ($shape:ident $name:ident) => {
         #[allow(clippy::disallowed_types)]
         impl $name {
             /// The value in real units (degrees, for an angle). Exact, unless a raw integer needs more than 53 bits.
             #[inline]
-            pub fn to_f64(self) -> $f64 {
-                let $array = $crate::float::to_f64(self);
-                $take
+            pub fn to_f64(self) -> $crate::define::shape!($shape of f64) {
+                $crate::define::shape!($shape from array $crate::float::to_f64(self))
             }
 
             /// The value in real units (degrees, for an angle), rounded for drawing.
             #[inline]
-            pub fn to_f32(self) -> $f32 {
-                let $array = $crate::float::to_f64(self).map(|value| value as f32);
-                $take
+            pub fn to_f32(self) -> $crate::define::shape!($shape of f32) {
+                $crate::define::shape!($shape from array $crate::float::to_f64(self).map(|value| value as f32))
             }
 
             /// The nearest value to real units (degrees, for an angle). Refuses NaN and what is out of range.
             ///
             /// The conversion is the same on every machine, but the float arithmetic that led to it may not be.
-            pub fn from_f64($value: $f64) -> Result<Self, $crate::RangeError> {
-                $crate::float::from_f64($gather)
+            pub fn from_f64(value: $crate::define::shape!($shape of f64)) -> Result<Self, $crate::RangeError> {
+                $crate::float::from_f64($crate::define::shape!($shape into array value))
             }
 
             /// As [`from_f64`](Self::from_f64).
-            pub fn from_f32($value: $f32) -> Result<Self, $crate::RangeError> {
-                $crate::float::from_f64($gather.map(f64::from))
+            pub fn from_f32(value: $crate::define::shape!($shape of f32)) -> Result<Self, $crate::RangeError> {
+                $crate::float::from_f64($crate::define::shape!($shape into array value).map(f64::from))
             }
         }
     };
 }
 
-macro_rules! scalar_conversions {
-    ($name:ident) => {
-        $crate::float::conversions!($name, f64, f32, |value| [value], |array| array[0]);
+macro_rules! pixel_conversions {
+    ($shape:ident $name:ident) => {
+        #[allow(clippy::disallowed_types)]
+        impl $name {
+            /// The value in pixels (a second, or a second squared), for drawing.
+            #[inline]
+            pub fn to_pixels_f32(self, scale: $crate::PixelScale) -> $crate::define::shape!($shape of f32) {
+                $crate::define::shape!($shape from array $crate::float::to_pixels(self, scale))
+            }
+
+            /// The nearest value to pixels (a second, or a second squared). Refuses NaN and what is out of range.
+            pub fn from_pixels_f32(
+                pixels: $crate::define::shape!($shape of f32),
+                scale: $crate::PixelScale,
+            ) -> Result<Self, $crate::RangeError> {
+                $crate::float::from_pixels($crate::define::shape!($shape into array pixels), scale)
+            }
+        }
     };
 }
 
-macro_rules! vector_conversions {
-    ($name:ident) => {
-        $crate::float::conversions!($name, [f64; 2], [f32; 2], |value| value, |array| array);
-    };
+pub(crate) use {conversions, pixel_conversions};
+
+macro_rules! radians {
+    ($($name:ident),+) => {$(
+        impl $name {
+            /// The angle in radians, from -π to π.
+            #[inline]
+            pub fn to_radians_f64(self) -> f64 {
+                self.to_f64() * RADIANS_PER_DEGREE
+            }
+
+            /// The angle in radians, from -π to π, rounded for drawing.
+            #[inline]
+            pub fn to_radians_f32(self) -> f32 {
+                self.to_radians_f64() as f32
+            }
+
+            /// The nearest angle to radians. Refuses NaN and what is out of range.
+            pub fn from_radians_f64(radians: f64) -> Result<Self, RangeError> {
+                Self::from_f64(radians / RADIANS_PER_DEGREE)
+            }
+
+            /// As [`from_radians_f64`](Self::from_radians_f64). The `f32` nearest to π counts as exactly half a turn.
+            pub fn from_radians_f32(radians: f32) -> Result<Self, RangeError> {
+                Self::from_f64(f64::from(radians) * 180.0 / f64::from(core::f32::consts::PI))
+            }
+        }
+    )+};
 }
 
-pub(crate) use {conversions, scalar_conversions, vector_conversions};
+/// Used in place of `to_degrees`, whose last bit the standard library leaves free to differ between platforms.
+const RADIANS_PER_DEGREE: f64 = core::f64::consts::PI / 180.0;
+
+radians!(Angle, AngleDelta);
