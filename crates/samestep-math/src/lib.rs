@@ -27,6 +27,7 @@
 //! | draw | `to_f32`, or `into` with the `glam` or `mint` feature |
 //! | write a formula of your own | [`Scalar`], or `raw` with [`round`] |
 #![no_std]
+#![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 
 mod angle;
 mod define;

@@ -1,0 +1,26 @@
+//! Development tasks, run as `cargo xtask TASK`.
+
+mod cross;
+mod on;
+mod platform;
+mod toolchain;
+
+use clap::Parser;
+use xshell::Shell;
+
+/// Development tasks for samestep.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Cross(cross::Options),
+    On(on::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    let task = Task::parse();
+    let shell = Shell::new()?;
+    match task {
+        Task::Cross(options) => cross::run(&shell, &options),
+        Task::On(options) => on::run(&shell, &options),
+    }
+}

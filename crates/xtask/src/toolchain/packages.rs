@@ -1,0 +1,39 @@
+//! Linkers and emulators, from Debian's packages.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::platform::Tool;
+
+/// Makes sure that every tool is on `PATH`.
+pub fn require(shell: &Shell, tools: impl Iterator<Item = Tool>, install: bool) -> Result<()> {
+    let missing = tools.filter(|tool| !exists(shell, &tool.program));
+    let packages = Vec::from_iter(missing.flat_map(|tool| tool.packages).collect::<BTreeSet<_>>());
+    if packages.is_empty() {
+        return Ok(());
+    }
+    ensure!(install, "add --install, or run `apt-get install {}`", packages.join(" "));
+    let as_root = if cmd!(shell, "id -u").read()? == "0" { "env" } else { "sudo" };
+    let apt = || cmd!(shell, "{as_root} DEBIAN_FRONTEND=noninteractive apt-get -qq").ignore_stdout();
+    apt().arg("update").run()?;
+    Ok(apt().args(["install", "--no-install-recommends"]).args(packages).run()?)
+}
+
+/// Whether the program can be started.
+pub fn exists(shell: &Shell, program: &str) -> bool {
+    cmd!(shell, "{program} --version").ignore_status().output().is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_missing_tools_are_asked_for() {
+        let tools = [Tool::new("cargo", &["present"]), Tool::new("no-such-linker", &["gcc-x", "libc-x"])];
+        let error = require(&Shell::new().unwrap(), tools.into_iter(), false).unwrap_err();
+        assert_eq!(error.to_string(), "add --install, or run `apt-get install gcc-x libc-x`");
+    }
+}

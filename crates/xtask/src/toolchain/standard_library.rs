@@ -1,0 +1,74 @@
+//! A standard library for any target: rustup's where it is installed, and otherwise one built from source.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use super::{cache, packages};
+
+/// Where a sysroot keeps the standard library's source.
+const SOURCE: &str = "lib/rustlib/src/rust/library";
+
+const EMPTY_CRATE: &str = r#"
+package = { name = "empty", edition = "2024" }
+lib = { path = "lib.rs" }
+workspace = {}
+"#;
+
+/// The sysroot to pass to the compiler, or `None` if its own has the target.
+pub fn sysroot(shell: &Shell, triple: &str, install: bool) -> Result<Option<PathBuf>> {
+    let libraries = format!("lib/rustlib/{triple}/lib");
+    let own = PathBuf::from(cmd!(shell, "rustc --print sysroot").read()?);
+    if own.join(&libraries).exists() {
+        return Ok(None);
+    }
+
+    let banner = cmd!(shell, "rustc --version").read()?;
+    let version = banner.split(' ').nth(1).unwrap_or(&banner);
+    let folder = shell.create_dir(cache()?.join(format!("rust-{version}")))?;
+    let (built, fetched) = (folder.join("sysroot"), folder.join("source"));
+    // Two clones may ask at once.
+    let lock = fs::File::create(folder.join("lock"))?;
+    lock.lock()?;
+    if built.join(&libraries).exists() {
+        return Ok(Some(built));
+    }
+
+    let source = if own.join(SOURCE).exists() { own.join(SOURCE) } else { fetched.join(SOURCE) };
+    if !source.exists() {
+        ensure!(install, "add --install, or run `rustup target add {triple}`");
+        // conda-forge serves networks that rustup cannot download on.
+        if !packages::exists(shell, "micromamba") {
+            cmd!(shell, "rustup target add {triple}").run()?;
+            return Ok(None);
+        }
+        cmd!(shell, "micromamba create -qy -p {fetched} --override-channels -c conda-forge --no-deps")
+            .arg(format!("rust-src={version}"))
+            .run()?;
+    }
+    build(shell, triple, &source, &folder.join("scratch"), &built.join(libraries))?;
+    Ok(Some(built))
+}
+
+/// Compiles an empty crate with `-Zbuild-std`, and keeps the libraries that it needed.
+fn build(shell: &Shell, triple: &str, source: &Path, scratch: &Path, destination: &Path) -> Result<()> {
+    eprintln!("Building the standard library for {triple}, once, into {}", destination.display());
+    shell.remove_path(scratch)?;
+    let manifest = scratch.join("Cargo.toml");
+    shell.write_file(&manifest, EMPTY_CRATE)?;
+    shell.write_file(scratch.join("lib.rs"), "#![no_std]")?;
+    let crates = if triple.contains("-none-") { "core,alloc" } else { "std,panic_abort,test" };
+    cmd!(shell, "cargo build --quiet --release --manifest-path {manifest} --target-dir {scratch} --target {triple}")
+        .arg(format!("-Zbuild-std={crates}"))
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("__CARGO_TESTS_ONLY_SRC_ROOT", source)
+        .env("CARGO_ENCODED_RUSTFLAGS", "")
+        .quiet()
+        .run()?;
+    // One rename, so that an interrupted build leaves nothing that looks finished.
+    shell.create_dir(destination.parent().expect("a folder inside the sysroot"))?;
+    fs::rename(scratch.join(triple).join("release/deps"), destination)?;
+    Ok(shell.remove_path(scratch)?)
+}
