@@ -29,12 +29,16 @@
 #![no_std]
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 
+extern crate alloc;
+
 mod angle;
 mod define;
 mod error;
 mod float;
 mod format;
 
+#[doc(hidden)]
+pub mod lanes;
 mod material;
 mod ops;
 mod pixels;

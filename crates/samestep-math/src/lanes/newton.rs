@@ -1,0 +1,52 @@
+//! Division and normalisation by Newton's method, since vectors have no integer divide.
+
+use super::{Fx, Lanes, Vec2};
+
+const ONE: i32 = 1 << 30;
+
+/// How far a value from 1 to 2³⁰ - 1 must move left to reach [2²⁹, 2³⁰).
+#[inline(always)]
+fn headroom<L: Lanes, const Q: u32>(mut value: Fx<L, Q>) -> Fx<L, 0> {
+    let mut bits = Fx::splat(value.lanes, 0);
+    for step in [16, 8, 4, 2, 1] {
+        let fits = value.below(ONE >> step);
+        value = fits.select(value.doubled(step), value);
+        bits = bits + bits.of(step as i32).only(fits);
+    }
+    bits
+}
+
+impl<L: Lanes, const Q: u32> Fx<L, Q> {
+    /// `self / whole` to within 2⁻²⁶, for `|self| <= whole` and `whole` from 1 to 2³⁰ - 1 raw.
+    #[inline(always)]
+    pub fn over(self, whole: Self) -> Fx<L, 30> {
+        let bits = headroom(whole);
+        let divisor = whole.shl_each(bits).reread::<30>();
+        // 2.914 - 2d is within 9% of 1/d on [0.5, 1); each step squares the error.
+        let mut inverse = (divisor.of(1_564_547_000) - divisor).reread::<29>();
+        for _ in 0..3 {
+            inverse = (inverse * (inverse.of(ONE) - (inverse * divisor).floor())).floor();
+        }
+        (self.shl_each(bits).reread::<30>() * inverse).round()
+    }
+}
+
+impl<L: Lanes, const Q: u32> Vec2<L, Q> {
+    /// The direction, to within 2⁻²⁶. A zero vector gives zero. Components lie within ±(2³⁰ - 1) raw.
+    #[inline(always)]
+    pub fn direction(self) -> Vec2<L, 30> {
+        let bits = headroom(self.x.abs().max(self.y.abs()));
+        let large = Vec2::new(self.x.shl_each(bits).reread::<30>(), self.y.shl_each(bits).reread());
+        let square = large.dot(large).floor::<30>();
+        // Halving what is longer than 1 brings the square into [0.25, 1).
+        let long = !square.below(ONE);
+        let square = long.select(square.shifted_down(2), square).max(square.of(ONE / 4));
+        // 2.15 - 1.25s is within 10% of 1/√s there.
+        let mut inverse = (square.of(1_154_272_000) - square.shifted_down(1) - square.shifted_down(3)).reread::<29>();
+        for _ in 0..4 {
+            let near_one = ((inverse * square).floor::<30>() * inverse).floor::<29>();
+            inverse = (inverse * (near_one.of(3 << 29) - near_one).reread::<30>()).floor();
+        }
+        large.scaled(long.select(inverse.shifted_down(1), inverse))
+    }
+}

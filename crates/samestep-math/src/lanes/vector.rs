@@ -1,0 +1,149 @@
+//! Lanes on a processor's native vectors.
+
+use super::{Lanes, MAX_WIDTH, Row};
+use fearless_simd::prelude::*;
+
+/// The operations that are worth writing for one instruction set. The defaults are portable.
+pub trait Native: Simd {
+    #[inline(always)]
+    fn multiply(self, a: Self::i32s, b: Self::i32s) -> [Self::i64s; 2] {
+        a.widening_mul(b).into()
+    }
+
+    #[inline(always)]
+    fn narrow(self, [low, high]: [Self::i64s; 2], bits: u32) -> Self::i32s {
+        (low >> bits).narrow(high >> bits)
+    }
+
+    #[inline(always)]
+    fn gather(self, rows: &[Row], index: &[i32]) -> [Self::i32s; 4] {
+        let mut picked = [[0; 4]; MAX_WIDTH];
+        for i in 0..Self::i32s::LEN {
+            picked[i] = rows[index[i] as usize];
+        }
+        self.deal(&picked)
+    }
+
+    #[inline(always)]
+    fn scatter(self, [x, y, z, w]: [Self::i32s; 4], rows: &mut [Row], index: &[i32]) {
+        let (xz, yw) = (x.interleave(z), y.interleave(w));
+        let (first, second) = (xz.0.interleave(yw.0), xz.1.interleave(yw.1));
+        let mut index = index.iter();
+        for vector in [first.0, first.1, second.0, second.1] {
+            for (row, &to) in vector.as_slice().as_chunks().0.iter().zip(&mut index) {
+                rows[to as usize] = *row;
+            }
+        }
+    }
+
+    /// Turns consecutive rows into one vector for each field.
+    #[inline(always)]
+    fn deal(self, rows: &[Row; MAX_WIDTH]) -> [Self::i32s; 4] {
+        let (flat, n) = (rows.as_flattened(), Self::i32s::LEN);
+        let first =
+            Self::i32s::from_slice(self, &flat[..n]).deinterleave(Self::i32s::from_slice(self, &flat[n..2 * n]));
+        let second = Self::i32s::from_slice(self, &flat[2 * n..3 * n])
+            .deinterleave(Self::i32s::from_slice(self, &flat[3 * n..4 * n]));
+        let ((x, z), (y, w)) = (first.0.deinterleave(second.0), first.1.deinterleave(second.1));
+        [x, y, z, w]
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+impl Native for fearless_simd::Neon {}
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+impl Native for fearless_simd::WasmSimd128 {}
+
+#[derive(Clone, Copy)]
+pub struct Vector<S>(pub S);
+
+macro_rules! forward {
+    ($($name:ident($($arg:ident: $from:ty),*) -> $to:ty = $value:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($arg: $from),*) -> $to {
+            $value
+        }
+    )*};
+}
+
+impl<S: Native> Lanes for Vector<S> {
+    const WIDTH: usize = S::i32s::LEN;
+    type Int = S::i32s;
+    type Wide = [S::i64s; 2];
+
+    forward! {
+        add(a: S::i32s, b: S::i32s) -> S::i32s = a + b;
+        sub(a: S::i32s, b: S::i32s) -> S::i32s = a - b;
+        min(a: S::i32s, b: S::i32s) -> S::i32s = a.min(b);
+        max(a: S::i32s, b: S::i32s) -> S::i32s = a.max(b);
+        abs(a: S::i32s) -> S::i32s = a.abs();
+        and(a: S::i32s, b: S::i32s) -> S::i32s = a & b;
+        or(a: S::i32s, b: S::i32s) -> S::i32s = a | b;
+        xor(a: S::i32s, b: S::i32s) -> S::i32s = a ^ b;
+        shl(a: S::i32s, bits: u32) -> S::i32s = a << bits;
+        shr(a: S::i32s, bits: u32) -> S::i32s = a >> bits;
+        shl_each(a: S::i32s, bits: S::i32s) -> S::i32s = a << bits;
+        less(a: S::i32s, b: S::i32s) -> S::i32s = a.simd_lt(b).to_vector();
+        equal(a: S::i32s, b: S::i32s) -> S::i32s = a.simd_eq(b).to_vector();
+        select(mask: S::i32s, yes: S::i32s, no: S::i32s) -> S::i32s = mask.simd_lt(0).select(yes, no);
+        bits(mask: S::i32s) -> u32 = mask.simd_lt(0).to_bitmask() as u32;
+        add_wide(a: Self::Wide, b: Self::Wide) -> Self::Wide = [a[0] + b[0], a[1] + b[1]];
+        halve_wide(a: Self::Wide) -> Self::Wide = [a[0] >> 1, a[1] >> 1];
+        sub_wide(a: Self::Wide, b: Self::Wide) -> Self::Wide = [a[0] - b[0], a[1] - b[1]];
+    }
+
+    #[inline(always)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        self.0.vectorize(kernel)
+    }
+
+    #[inline(always)]
+    fn splat(self, value: i32) -> S::i32s {
+        S::i32s::splat(self.0, value)
+    }
+
+    #[inline(always)]
+    fn load(self, from: &[i32]) -> S::i32s {
+        S::i32s::from_slice(self.0, &from[..Self::WIDTH])
+    }
+
+    #[inline(always)]
+    fn store(self, value: S::i32s, to: &mut [i32]) {
+        value.store_slice(&mut to[..Self::WIDTH]);
+    }
+
+    #[inline(always)]
+    fn gather(self, rows: &[Row], index: &[i32]) -> [S::i32s; 4] {
+        self.0.gather(rows, &index[..Self::WIDTH])
+    }
+
+    #[inline(always)]
+    fn scatter(self, values: [S::i32s; 4], rows: &mut [Row], index: &[i32]) {
+        self.0.scatter(values, rows, &index[..Self::WIDTH]);
+    }
+
+    #[inline(always)]
+    fn multiply(self, a: S::i32s, b: S::i32s) -> Self::Wide {
+        self.0.multiply(a, b)
+    }
+
+    #[inline(always)]
+    fn nudge(self, [a, b]: Self::Wide, bits: u32) -> Self::Wide {
+        let half = 1_i64 << (bits - 1);
+        [a + half + a.simd_lt(0).to_vector(), b + half + b.simd_lt(0).to_vector()]
+    }
+
+    #[inline(always)]
+    fn confine(self, [a, b]: Self::Wide, bits: u32) -> Self::Wide {
+        let most = 1_i64 << (bits - 1);
+        let low: S::i32s = S::i64s::splat(self.0, -most << 32 | 0x8000_0000).bitcast();
+        let high: S::i32s = S::i64s::splat(self.0, (most - 1) << 32 | 0x7fff_ffff).bitcast();
+        [a.bitcast::<S::i32s>().max(low).min(high).bitcast(), b.bitcast::<S::i32s>().max(low).min(high).bitcast()]
+    }
+
+    #[inline(always)]
+    fn narrow(self, a: Self::Wide, bits: u32) -> S::i32s {
+        Native::narrow(self.0, a, bits)
+    }
+}

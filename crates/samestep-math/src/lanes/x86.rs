@@ -1,0 +1,109 @@
+//! x86 multiplies even and odd lanes apart, and transposes within 128-bit blocks.
+
+use super::{Row, vector::Native};
+#[cfg(target_arch = "x86")]
+use core::arch::x86::*;
+#[cfg(target_arch = "x86_64")]
+use core::arch::x86_64::*;
+use fearless_simd::{Avx2, Avx512, Sse4_2, i32x4, i32x8, i32x16, i64x2, i64x4, i64x8, kernel, prelude::*};
+
+macro_rules! native {
+    ($module:ident, $level:ident, $int:ident, $wide:ident, $mul:ident, $shuffle:ident,
+     [$low32:ident, $high32:ident, $low64:ident, $high64:ident], |$block:ident| $join:expr) => {
+        mod $module {
+            use super::*;
+
+            kernel!(
+                #[inline(always)]
+                fn multiply(simd: $level, a: $int<$level>, b: $int<$level>) -> [$wide<$level>; 2] {
+                    const ODD_LANES: i32 = 0b11_11_01_01;
+                    let (a, b) = (a.into(), b.into());
+                    let odd = $mul($shuffle::<ODD_LANES>(a), $shuffle::<ODD_LANES>(b));
+                    [$mul(a, b).simd_into(simd), odd.simd_into(simd)]
+                }
+            );
+
+            kernel!(
+                #[inline(always)]
+                fn transpose(simd: $level, rows: [$int<$level>; 4]) -> [$int<$level>; 4] {
+                    let (a, b, c, d) = (rows[0].into(), rows[1].into(), rows[2].into(), rows[3].into());
+                    let (ab_low, ab_high, cd_low, cd_high) = ($low32(a, b), $high32(a, b), $low32(c, d), $high32(c, d));
+                    [
+                        $low64(ab_low, cd_low).simd_into(simd),
+                        $high64(ab_low, cd_low).simd_into(simd),
+                        $low64(ab_high, cd_high).simd_into(simd),
+                        $high64(ab_high, cd_high).simd_into(simd),
+                    ]
+                }
+            );
+
+            /// Rows `first`, `first + 4` and so on, one to a block.
+            #[inline(always)]
+            fn blocks(simd: $level, rows: &[Row], index: &[i32], first: usize) -> $int<$level> {
+                let $block = |block: usize| i32x4::load_array_ref(simd, &rows[index[first + 4 * block] as usize]);
+                $join
+            }
+
+            impl Native for $level {
+                #[inline(always)]
+                fn multiply(self, a: Self::i32s, b: Self::i32s) -> [Self::i64s; 2] {
+                    multiply(self, a, b)
+                }
+
+                #[inline(always)]
+                fn narrow(self, [even, odd]: [Self::i64s; 2], bits: u32) -> Self::i32s {
+                    const LOW_HALF: u64 = u32::MAX as u64;
+                    let (even, odd) = (even.bitcast::<Self::u64s>(), odd.bitcast::<Self::u64s>());
+                    let first = bits.min(32);
+                    let packed = (even >> first) & LOW_HALF | (odd << (32 - first)) & !LOW_HALF;
+                    packed.bitcast::<Self::i32s>() >> (bits - first)
+                }
+
+                #[inline(always)]
+                fn gather(self, rows: &[Row], index: &[i32]) -> [Self::i32s; 4] {
+                    let (a, b) = (blocks(self, rows, index, 0), blocks(self, rows, index, 1));
+                    transpose(self, [a, b, blocks(self, rows, index, 2), blocks(self, rows, index, 3)])
+                }
+
+                #[inline(always)]
+                fn scatter(self, values: [Self::i32s; 4], rows: &mut [Row], index: &[i32]) {
+                    let values = transpose(self, values);
+                    for lane in 0..Self::i32s::LEN {
+                        rows[index[lane] as usize] = values[lane % 4].as_slice().as_chunks().0[lane / 4];
+                    }
+                }
+            }
+        }
+    };
+}
+
+native!(
+    sse4,
+    Sse4_2,
+    i32x4,
+    i64x2,
+    _mm_mul_epi32,
+    _mm_shuffle_epi32,
+    [_mm_unpacklo_epi32, _mm_unpackhi_epi32, _mm_unpacklo_epi64, _mm_unpackhi_epi64],
+    |block| block(0)
+);
+native!(
+    avx2,
+    Avx2,
+    i32x8,
+    i64x4,
+    _mm256_mul_epi32,
+    _mm256_shuffle_epi32,
+    [_mm256_unpacklo_epi32, _mm256_unpackhi_epi32, _mm256_unpacklo_epi64, _mm256_unpackhi_epi64],
+    |block| block(0).combine(block(1))
+);
+native!(
+    avx512,
+    Avx512,
+    i32x16,
+    i64x8,
+    _mm512_mul_epi32,
+    _mm512_shuffle_epi32,
+    [_mm512_unpacklo_epi32, _mm512_unpackhi_epi32, _mm512_unpacklo_epi64, _mm512_unpackhi_epi64],
+    |block| block(0).combine(block(1)).combine(block(2).combine(block(3)))
+);
