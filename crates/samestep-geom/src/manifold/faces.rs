@@ -1,0 +1,161 @@
+//! Choosing the reference face and the incident edge.
+
+use crate::{MAX_VERTICES, tolerance::FACE_BIAS};
+use samestep_math::lanes::{Fx, Lanes, Mask, Row, Vec2};
+
+/// One hull a lane, as a range of rows.
+#[derive(Clone, Copy)]
+pub struct Side<L: Lanes> {
+    first: Fx<L, 0>,
+    pub count: Fx<L, 0>,
+    pub radius: Fx<L, 16>,
+}
+
+impl<L: Lanes> Side<L> {
+    #[inline(always)]
+    pub fn new(lanes: L, [first, count, radius]: [L::Int; 3]) -> Self {
+        Self { first: Fx::new(lanes, first), count: Fx::new(lanes, count), radius: Fx::new(lanes, radius) }
+    }
+
+    /// A vertex and the normal of the face that starts there.
+    #[inline(always)]
+    pub fn vertex(&self, rows: &[Row], index: Fx<L, 0>) -> (Vec2<L, 16>, Vec2<L, 30>) {
+        let lanes = index.lanes;
+        let [x, y, nx, ny] = lanes.gather(rows, &(self.first + index).to_array());
+        (Vec2::from_raw(lanes, x, y), Vec2::from_raw(lanes, nx, ny))
+    }
+
+    #[inline(always)]
+    fn either(mask: Mask<L>, yes: &Self, no: &Self) -> Self {
+        Self {
+            first: mask.select(yes.first, no.first),
+            count: mask.select(yes.count, no.count),
+            radius: mask.select(yes.radius, no.radius),
+        }
+    }
+
+    #[inline(always)]
+    fn edge(&self, rows: &[Row], index: Fx<L, 0>) -> Edge<L> {
+        let next = index + index.of(1);
+        let next = next.only(next.lt(self.count));
+        let (start, normal) = self.vertex(rows, index);
+        Edge { ends: [start, self.vertex(rows, next).0], indices: [index, next], normal, radius: self.radius }
+    }
+}
+
+/// A face of a hull. A circle's has both ends at its centre, and a zero normal.
+#[derive(Clone, Copy)]
+pub struct Edge<L: Lanes> {
+    pub ends: [Vec2<L, 16>; 2],
+    pub indices: [Fx<L, 0>; 2],
+    pub normal: Vec2<L, 30>,
+    pub radius: Fx<L, 16>,
+}
+
+/// The two edges that make a contact.
+pub struct Facing<L: Lanes> {
+    pub reference: Edge<L>,
+    pub incident: Edge<L>,
+    /// Where the reference face is the second hull's.
+    pub flipped: Mask<L>,
+    /// How far the incident core lies in front of the reference face.
+    pub separation: Fx<L, 14>,
+    /// The caller chose the face, so only what lies over it counts.
+    pub forced: bool,
+}
+
+/// A hull's rows in registers. Shorter hulls repeat their last, which changes no result.
+struct Loaded<L: Lanes> {
+    rows: [(Vec2<L, 16>, Vec2<L, 30>); MAX_VERTICES],
+    len: usize,
+    left: Fx<L, 16>,
+    right: Fx<L, 16>,
+}
+
+impl<L: Lanes> Loaded<L> {
+    #[inline(always)]
+    fn new(rows: &[Row], side: &Side<L>) -> Self {
+        let (first, last) = (side.vertex(rows, side.count.of(0)), side.count - side.count.of(1));
+        let mut hull = Self { rows: [first; MAX_VERTICES], len: 1, left: first.0.x, right: first.0.x };
+        while hull.len < MAX_VERTICES && side.count.above(hull.len as i32).any() {
+            let row = side.vertex(rows, last.min(last.of(hull.len as i32)));
+            (hull.left, hull.right) = (hull.left.min(row.0.x), hull.right.max(row.0.x));
+            hull.rows[hull.len] = row;
+            hull.len += 1;
+        }
+        hull
+    }
+
+    /// The face that `other` lies farthest in front of. `towards` has the sign of the way to `other` along x.
+    #[inline(always)]
+    fn best_face(&self, other: &Self, towards: Fx<L, 16>) -> Best<L> {
+        let mut best = Best::none(towards.lanes);
+        for (index, &(start, normal)) in self.rows[..self.len].iter().enumerate() {
+            // Past a hull's last face the next row is a repeat, and the face ends at the first vertex.
+            let next = self.rows[if index + 1 < self.len { index + 1 } else { 0 }].0;
+            let end = (next.x.eq(start.x) & next.y.eq(start.y)).select_vec(self.rows[0].0, next);
+            // A mirror exchanges a face's ends, so neither may stand for it alone.
+            let level = normal.dot(start).mean(normal.dot(end));
+            let mut least = Fx::<L, 14>::splat(towards.lanes, i32::MAX);
+            for &(vertex, _) in &other.rows[..other.len] {
+                least = least.min((normal.dot(vertex) - level).floor());
+            }
+            best.offer(least, normal, towards, index);
+        }
+        best
+    }
+}
+
+/// The best face so far.
+struct Best<L: Lanes> {
+    score: Fx<L, 14>,
+    rank: Fx<L, 30>,
+    index: Fx<L, 0>,
+}
+
+impl<L: Lanes> Best<L> {
+    #[inline(always)]
+    fn none(lanes: L) -> Self {
+        Self { score: Fx::splat(lanes, i32::MIN), rank: Fx::splat(lanes, i32::MIN), index: Fx::splat(lanes, 0) }
+    }
+
+    /// Equal scores go to the flatter face, then the upper, then the one that looks at the other hull: all of which a
+    /// mirror leaves alone, unlike the order of the faces.
+    #[inline(always)]
+    fn offer(&mut self, score: Fx<L, 14>, normal: Vec2<L, 30>, towards: Fx<L, 16>, index: usize) {
+        let Vec2 { x, y } = normal;
+        let looks = (x.above(0) & towards.above(0)) | (x.below(0) & towards.below(0));
+        let rank = (y.abs() - x.abs()) & x.of(!3) | x.of(2).only(y.above(0)) | x.of(1).only(looks);
+        let better = score.gt(self.score) | (score.eq(self.score) & rank.gt(self.rank));
+        self.score = self.score.max(score);
+        self.rank = better.select(rank, self.rank);
+        self.index = better.select(self.index.of(index as i32), self.index);
+    }
+}
+
+impl<L: Lanes> Facing<L> {
+    #[inline(always)]
+    pub fn find(rows: &[Row], a: Side<L>, b: Side<L>, face_of_a: Option<Fx<L, 0>>) -> Self {
+        let (first, second) = (Loaded::new(rows, &a), Loaded::new(rows, &b));
+        let rightwards = (second.left - first.left) + (second.right - first.right);
+        let (flipped, face, separation) = match face_of_a {
+            Some(face) => (face.below(0), face, face.of(0).reread()),
+            None => {
+                let (of_a, of_b) = (first.best_face(&second, rightwards), second.best_face(&first, -rightwards));
+                let better = of_b.score.gt(of_a.score + of_a.score.of(FACE_BIAS / 4));
+                let flipped = b.count.above(1) & (better | a.count.below(2));
+                (flipped, flipped.select(of_b.index, of_a.index), flipped.select(of_b.score, of_a.score))
+            }
+        };
+        let reference = Side::either(flipped, &b, &a).edge(rows, face);
+        let towards = flipped.select(rightwards, -rightwards);
+        let mut opposed = Best::none(face.lanes);
+        for index in 0..first.len.max(second.len) {
+            let normal =
+                flipped.select_vec(first.rows[index.min(first.len - 1)].1, second.rows[index.min(second.len - 1)].1);
+            opposed.offer((-reference.normal).dot(normal).floor::<28>().reread(), normal, towards, index);
+        }
+        let incident = Side::either(flipped, &a, &b).edge(rows, opposed.index);
+        Self { reference, incident, flipped, separation, forced: face_of_a.is_some() }
+    }
+}

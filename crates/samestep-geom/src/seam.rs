@@ -1,0 +1,106 @@
+//! Removing ghost contacts where solid shapes meet.
+//!
+//! A direction is a normal of a union of convex shapes at a point only if it is a normal of every shape that holds the
+//! point. So a contact is a ghost if a neighbour holds its point and reaches beyond it along the normal. This needs no
+//! stored adjacency: it serves tiles, chains, outlines and overlapping boxes alike, and edits take effect at once.
+
+use crate::{
+    HullRef, Manifold,
+    hull::height,
+    tolerance::{MARGIN, SEAM},
+};
+use samestep_math::round;
+
+/// Whether `neighbour` holds `point`, and reaches beyond it along `normal`. Rounded shapes make no seams.
+pub fn hides(neighbour: HullRef, point: [i32; 2], normal: [i32; 2]) -> bool {
+    let tolerance = i64::from(SEAM) << 30;
+    let inside = |face: usize| {
+        let outward = neighbour.normal(face);
+        height(outward, &point) - neighbour.support(outward) <= tolerance
+    };
+    let beyond = |vertex: &[i32; 4]| {
+        // A thousandth of the distance allows for the rounding of the normal.
+        let distance = i64::from(vertex[0].abs_diff(point[0])) + i64::from(vertex[1].abs_diff(point[1]));
+        height(normal, vertex) - height(normal, &point) > tolerance + (distance << 20)
+    };
+    neighbour.radius == 0 && neighbour.rows.iter().any(beyond) && (0..neighbour.rows.len()).all(inside)
+}
+
+/// The point of a face nearest to the middle of `other`.
+fn nearest_on_face(solid: HullRef, face: usize, other: HullRef) -> [i32; 2] {
+    let (start, end) = (solid.rows[face], solid.rows[(face + 1) % solid.rows.len()]);
+    let (tangent, count) = ([-start[3], start[2]], other.rows.len() as i64);
+    let from = |corner: &[i32; 4]| {
+        round::div(
+            other.rows.iter().map(|row| round::shift(height(tangent, row) - height(tangent, corner), 30)).sum(),
+            count,
+        )
+    };
+    // Measuring from the nearer end keeps the rounding the same in a mirror.
+    let (ahead, behind) = (from(&start), from(&end));
+    let (corner, along) = if ahead <= -behind { (start, ahead.max(0)) } else { (end, behind.min(0)) };
+    [0, 1].map(|axis| round::saturate(i64::from(corner[axis]) + round::shift(i64::from(tangent[axis]) * along, 30)))
+}
+
+/// The contact of `other` with the exposed surface of `solid`, given their ordinary `manifold` (from `solid`).
+///
+/// `hidden(point, normal)` tells whether any neighbour [`hides`] that point. A `one_sided` edge has only its second face.
+pub fn mend(
+    manifold: Manifold,
+    (solid, one_sided): (HullRef, bool),
+    other: HullRef,
+    hidden: impl Fn([i32; 2], [i32; 2]) -> bool,
+) -> Manifold {
+    if one_sided && !other.is_in_front_of(solid, 1) {
+        return Manifold::default();
+    }
+    let (normal, faces) = (manifold.normal, usize::from(one_sided)..solid.rows.len());
+    let exposed = |face: usize| !hidden(nearest_on_face(solid, face, other), solid.normal(face));
+    let real = solid.radius > 0
+        || match (0..solid.rows.len()).find(|&face| solid.normal(face) == normal) {
+            Some(face) => faces.contains(&face) && exposed(face),
+            None => {
+                let top = solid.support(normal) - (i64::from(SEAM) << 30);
+                let mut corners = solid.rows.iter().filter(|row| height(normal, *row) >= top);
+                let backwards = one_sided && height(solid.normal(1), &normal) < 0;
+                !backwards && corners.any(|row| !hidden([row[0], row[1]], normal))
+            }
+        };
+    if real {
+        return manifold;
+    }
+    let mut facing = faces.filter(|&face| other.is_in_front_of(solid, face)).peekable();
+    if facing.peek().is_none() {
+        // Its middle is inside the solid: any way out is better than none.
+        return manifold;
+    }
+    let against = facing.filter(|&face| exposed(face)).map(|face| {
+        let outward = solid.normal(face);
+        (-other.support(outward.map(|k| -k)) - solid.support(outward), outward[1], outward[0].abs(), face)
+    });
+    match against.max() {
+        Some((gap, .., face)) if gap >> 30 < i64::from(MARGIN) => Manifold::against_face(solid, face, other),
+        _ => Manifold::default(),
+    }
+}
+
+/// Whether a normal lies within about 60° of a one-way collider's direction.
+#[inline]
+pub fn is_with(normal: [i32; 2], direction: [i32; 2]) -> bool {
+    height(normal, &direction) >= 1 << 59
+}
+
+/// The contact of `other` with the side of `solid` that faces `direction`, given their ordinary `manifold`.
+///
+/// A body that lands on the very edge may be deeper than it is far in, and must still be held up.
+pub fn from_one_way(manifold: Manifold, solid: HullRef, direction: [i32; 2], other: HullRef) -> Manifold {
+    if is_with(manifold.normal, direction) {
+        return manifold;
+    }
+    let faces = (0..solid.rows.len()).filter(|&face| is_with(solid.normal(face), direction));
+    faces
+        .map(|face| Manifold::against_face(solid, face, other))
+        .filter(|found| !found.is_empty())
+        .max_by_key(|found| (found.gap(), found.normal[1]))
+        .unwrap_or_default()
+}

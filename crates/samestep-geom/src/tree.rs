@@ -1,0 +1,257 @@
+//! A bounding-box tree that clones in constant time.
+
+use crate::Aabb;
+use alloc::{sync::Arc, vec::Vec};
+use arrayvec::ArrayVec;
+use core::ops::ControlFlow;
+
+const FANOUT: usize = 8;
+
+/// An R-tree whose clones share their nodes, and copy only the path that an edit touches.
+///
+/// Its structure depends on its history, so callers put whatever they find in an order of their own.
+#[derive(Debug)]
+pub struct Tree<T> {
+    root: Option<Arc<Node<T>>>,
+    len: usize,
+    /// Single insertions left before it is built afresh, which undoes the harm of their order.
+    credit: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Child<T> {
+    Item(T),
+    Node(Arc<Node<T>>),
+}
+
+#[derive(Clone, Debug)]
+struct Node<T> {
+    /// Left, bottom, right and top of each child; empty boxes past the last.
+    sides: [[i32; FANOUT]; 4],
+    children: ArrayVec<Child<T>, FANOUT>,
+}
+
+fn half_perimeter(bounds: Aabb) -> i64 {
+    bounds.size().iter().sum()
+}
+
+/// Moves the `count` entries that lie first along the entries' longer spread to the front.
+fn partition<T>(entries: &mut [(Aabb, T)], count: usize) {
+    let centre = |bounds: Aabb| bounds.doubled_centre().map(|doubled| (doubled >> 1) as i32);
+    let [width, height] = entries.iter().fold(Aabb::EMPTY, |all, entry| all.union(Aabb::point(centre(entry.0)))).size();
+    let axis = usize::from(height > width);
+    entries.select_nth_unstable_by_key(count, |entry| entry.0.doubled_centre()[axis]);
+}
+
+impl<T: Clone> Node<T> {
+    fn new(children: impl IntoIterator<Item = (Aabb, Child<T>)>) -> Self {
+        let mut node = Self { sides: Aabb::EMPTY.raw().map(|side| [side; FANOUT]), children: ArrayVec::new() };
+        children.into_iter().for_each(|child| node.push(child));
+        node
+    }
+
+    fn into_child(self) -> (Aabb, Child<T>) {
+        (self.bounds(), Child::Node(Arc::new(self)))
+    }
+
+    fn push(&mut self, (bounds, child): (Aabb, Child<T>)) {
+        self.set_box(self.children.len(), bounds);
+        self.children.push(child);
+    }
+
+    fn set_box(&mut self, child: usize, bounds: Aabb) {
+        self.sides.iter_mut().zip(bounds.raw()).for_each(|(sides, side)| sides[child] = side);
+    }
+
+    #[inline]
+    fn box_of(&self, child: usize) -> Aabb {
+        Aabb::from_raw(core::array::from_fn(|side| self.sides[side][child]))
+    }
+
+    fn bounds(&self) -> Aabb {
+        (0..FANOUT).fold(Aabb::EMPTY, |all, child| all.union(self.box_of(child)))
+    }
+
+    fn build(entries: &mut [(Aabb, Option<T>)]) -> Self {
+        let mut share = 1;
+        while share * FANOUT < entries.len() {
+            share *= FANOUT;
+        }
+        let mut node = Self::new([]);
+        node.fill(entries, share);
+        node
+    }
+
+    /// Adds children of up to `share` entries each.
+    fn fill(&mut self, entries: &mut [(Aabb, Option<T>)], share: usize) {
+        if share == 1 {
+            entries
+                .iter_mut()
+                .filter_map(|(bounds, item)| Some((*bounds, Child::Item(item.take()?))))
+                .for_each(|child| self.push(child));
+        } else if entries.len() <= share {
+            self.push(Self::build(entries).into_child());
+        } else {
+            let count = entries.len().div_ceil(share) / 2 * share;
+            partition(entries, count);
+            let (first, second) = entries.split_at_mut(count);
+            self.fill(first, share);
+            self.fill(second, share);
+        }
+    }
+
+    /// Returns the second half of the node, if it had to split.
+    fn insert(&mut self, bounds: Aabb, item: T) -> Option<Self> {
+        let cost = |&child: &usize| {
+            let size = half_perimeter(self.box_of(child));
+            (half_perimeter(self.box_of(child).union(bounds)) - size, size)
+        };
+        let best = (0..self.children.len()).min_by_key(cost);
+        let extra = match best.map(|best| (best, &mut self.children[best])) {
+            Some((best, Child::Node(node))) => {
+                let node = Arc::make_mut(node);
+                let (split, now) = (node.insert(bounds, item), node.bounds());
+                self.set_box(best, now);
+                split?.into_child()
+            }
+            _ => (bounds, Child::Item(item)),
+        };
+        if !self.children.is_full() {
+            self.push(extra);
+            return None;
+        }
+        let children = self.children.take().into_iter().enumerate().map(|(i, child)| (self.box_of(i), child));
+        let mut all: ArrayVec<_, { FANOUT + 1 }> = children.chain([extra]).collect();
+        partition(&mut all, FANOUT / 2);
+        let second = Self::new(all.drain(FANOUT / 2..));
+        *self = Self::new(all);
+        Some(second)
+    }
+
+    /// Appends the way to a matching item, last step first.
+    fn find(&self, bounds: Aabb, matches: &impl Fn(&T) -> bool, path: &mut Vec<usize>) -> bool {
+        let found = (0..self.children.len()).find(|&i| {
+            self.box_of(i).contains(bounds)
+                && match &self.children[i] {
+                    Child::Item(item) => matches(item),
+                    Child::Node(node) => node.find(bounds, matches, path),
+                }
+        });
+        path.extend(found);
+        found.is_some()
+    }
+
+    fn remove(&mut self, path: &[usize]) {
+        let Some((&child, rest)) = path.split_last() else { return };
+        if let Child::Node(node) = &mut self.children[child] {
+            let node = Arc::make_mut(node);
+            node.remove(rest);
+            if !node.children.is_empty() {
+                let now = node.bounds();
+                return self.set_box(child, now);
+            }
+        }
+        self.children.swap_remove(child);
+        self.set_box(child, self.box_of(self.children.len()));
+        self.set_box(self.children.len(), Aabb::EMPTY);
+    }
+
+    fn overlapping<'a>(
+        &'a self,
+        area: Aabb,
+        visit: &mut impl FnMut(Aabb, &'a T) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut hits = (0..FANOUT).fold(0_u32, |hits, i| hits | u32::from(self.box_of(i).overlaps(area)) << i);
+        while hits != 0 {
+            let i = hits.trailing_zeros() as usize;
+            hits &= hits - 1;
+            match self.children.get(i) {
+                Some(Child::Item(item)) => visit(self.box_of(i), item)?,
+                Some(Child::Node(node)) => node.overlapping(area, visit)?,
+                None => break,
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+const EVERYWHERE: Aabb = Aabb::from_raw([i32::MIN, i32::MIN, i32::MAX, i32::MAX]);
+
+impl<T> Default for Tree<T> {
+    fn default() -> Self {
+        Self { root: None, len: 0, credit: FANOUT * FANOUT }
+    }
+}
+
+impl<T> Clone for Tree<T> {
+    fn clone(&self) -> Self {
+        Self { root: self.root.clone(), ..*self }
+    }
+}
+
+impl<T: Clone> FromIterator<(Aabb, T)> for Tree<T> {
+    fn from_iter<I: IntoIterator<Item = (Aabb, T)>>(items: I) -> Self {
+        let mut entries: Vec<_> = items.into_iter().map(|(bounds, item)| (bounds, Some(item))).collect();
+        let len = entries.len();
+        Self { root: (len > 0).then(|| Arc::new(Node::build(&mut entries))), len, credit: 2 * len + FANOUT * FANOUT }
+    }
+}
+
+impl<T: Clone> Tree<T> {
+    /// How many items it holds.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it holds none.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Adds items, one by one if they are few, or else by building it afresh.
+    pub fn extend(&mut self, items: Vec<(Aabb, T)>) {
+        if items.len() > self.credit || items.len() > self.len / 2 + FANOUT {
+            return self.rebuild(items, |_| true);
+        }
+        self.credit -= items.len();
+        for (bounds, item) in items {
+            let root = self.root.get_or_insert_with(|| Arc::new(Node::new([])));
+            if let Some(second) = Arc::make_mut(root).insert(bounds, item) {
+                *root = Arc::new(Node::new([(root.bounds(), Child::Node(root.clone())), second.into_child()]));
+            }
+            self.len += 1;
+        }
+    }
+
+    /// Removes one item whose box contains `bounds` and that `matches`. Returns whether there was one.
+    pub fn remove(&mut self, bounds: Aabb, matches: impl Fn(&T) -> bool) -> bool {
+        let mut path = Vec::new();
+        let Some(root) = self.root.as_mut().filter(|root| root.find(bounds, &matches, &mut path)) else { return false };
+        Arc::make_mut(root).remove(&path);
+        self.len -= 1;
+        true
+    }
+
+    /// Builds it afresh from the items to `keep`, and `more`.
+    pub fn rebuild(&mut self, mut more: Vec<(Aabb, T)>, keep: impl Fn(&T) -> bool) {
+        self.overlapping(EVERYWHERE, |bounds, item| more.extend(keep(item).then(|| (bounds, item.clone()))));
+        *self = more.into_iter().collect();
+    }
+
+    /// Visits every item whose box overlaps `area`.
+    #[inline]
+    pub fn overlapping<'a>(&'a self, area: Aabb, mut visit: impl FnMut(Aabb, &'a T)) {
+        self.any_overlapping(area, |bounds, item| {
+            visit(bounds, item);
+            false
+        });
+    }
+
+    /// Whether `test` holds for some item whose box overlaps `area`. Stops at the first.
+    #[inline]
+    pub fn any_overlapping<'a>(&'a self, area: Aabb, mut test: impl FnMut(Aabb, &'a T) -> bool) -> bool {
+        let mut visit =
+            |bounds, item| if test(bounds, item) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        self.root.as_ref().is_some_and(|root| root.overlapping(area, &mut visit).is_break())
+    }
+}
