@@ -1,0 +1,27 @@
+//! Plain descriptions of what a game asks the world to make.
+
+/// Adds a builder method for each field, taking anything that converts to the field's type.
+macro_rules! builders {
+    ($($(#[$doc:meta])* $name:ident($value:ident: $type:ty) => $($field:ident).+;)*) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $name(mut self, $value: $type) -> Self {
+            self.$($field).+ = $value.into();
+            self
+        }
+    )*};
+}
+
+mod body;
+mod collider;
+mod id;
+mod joint;
+mod joint_parts;
+mod settings;
+
+pub use body::{BodyDef, BodyKind, Gravity, Properties, Response};
+pub use collider::{Collider, Filter, Mix};
+pub use id::{BodyHandle, BodyId, BodyKey, JointId};
+pub use joint::{AngularMotor, JointDef, JointKind, LinearMotor, Spring};
+pub(crate) use joint_parts::{Drive, Frame, Parts};
+pub use settings::Settings;

@@ -1,0 +1,102 @@
+//! Colliders as collision detection sees them.
+
+use super::Body;
+use crate::{
+    Aabb, BodyId, BodyKind, Collider, Filter, Material, Mix, Response, Scalar, Speed, Transform,
+    geom::{Hull, tolerance::MARGIN},
+};
+use alloc::sync::Arc;
+
+/// What every pair needs to know of a collider. The rest is looked up when a flag says that it matters.
+#[derive(Clone, Copy, Debug)]
+pub struct Proxy {
+    pub body: BodyId,
+    pub index: u32,
+    pub filter: Filter,
+    pub material: Material,
+    pub flags: u16,
+    pub vertices: u8,
+    pub round: bool,
+}
+
+impl Proxy {
+    pub const DYNAMIC: u16 = 1;
+    pub const KINEMATIC: u16 = 1 << 1;
+    pub const SENSOR: u16 = 1 << 2;
+    pub const ONE_WAY: u16 = 1 << 3;
+    pub const ONE_SIDED: u16 = 1 << 4;
+    /// It has a mixing rule, a surface speed or rolling resistance.
+    pub const SPECIAL_SURFACE: u16 = 1 << 5;
+    pub const ARCADE: u16 = 1 << 6;
+    pub const BULLET: u16 = 1 << 7;
+    pub const DROPS_THROUGH: u16 = 1 << 8;
+
+    #[inline]
+    pub fn new(body: &Body, index: u32, collider: &Collider) -> Self {
+        let (properties, shape) = (body.properties(), &collider.shape);
+        let dynamic = properties.kind == BodyKind::Dynamic;
+        let special = (collider.friction_mix != Mix::Default)
+            | (collider.restitution_mix != Mix::Default)
+            | (collider.surface_speed != Speed::ZERO)
+            | (collider.rolling_resistance != Scalar::ZERO);
+        let flags = [
+            (dynamic, Self::DYNAMIC),
+            (properties.kind == BodyKind::Kinematic, Self::KINEMATIC),
+            (collider.sensor, Self::SENSOR),
+            (collider.one_way.is_some(), Self::ONE_WAY),
+            (shape.is_one_sided(), Self::ONE_SIDED),
+            (special, Self::SPECIAL_SURFACE),
+            (dynamic & (properties.response == Response::Arcade), Self::ARCADE),
+            (dynamic & properties.bullet, Self::BULLET),
+            (properties.drop_through, Self::DROPS_THROUGH),
+        ];
+        Self {
+            body: body.id(),
+            index,
+            filter: collider.filter,
+            material: collider.material,
+            flags: flags.iter().fold(0, |all, &(holds, flag)| all | (flag * u16::from(holds))),
+            vertices: shape.rows().len() as u8,
+            round: shape.radius().raw() > 0,
+        }
+    }
+
+    /// Whether it has any of `flags`.
+    #[inline]
+    pub fn is(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    /// Sorts by body, then index.
+    #[inline]
+    pub fn key(&self) -> u64 {
+        u64::from(self.body.0) << 32 | u64::from(self.index)
+    }
+
+    /// Whether the two can make a contact or a sensor overlap, joints and exclusions aside.
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        let (either, both) = (self.flags | other.flags, self.flags & other.flags);
+        let dropping = |platform: &Self, body: &Self| platform.is(Self::ONE_WAY) & body.is(Self::DROPS_THROUGH);
+        let solid = (either & Self::DYNAMIC != 0) & !dropping(self, other) & !dropping(other, self);
+        (self.body != other.body)
+            & (both & Self::SENSOR == 0)
+            & (solid | (either & Self::SENSOR != 0))
+            & self.filter.meets(other.filter)
+    }
+}
+
+/// A collider of a resting body, placed once.
+#[derive(Debug)]
+pub struct Placed {
+    pub proxy: Proxy,
+    pub hull: Hull,
+}
+
+impl Placed {
+    /// With its box, grown by half the contact margin like those of awake colliders.
+    pub fn new(body: &Body, transform: &Transform, index: u32, collider: &Collider) -> (Aabb, Arc<Self>) {
+        let hull = Hull::new(&collider.shape, transform);
+        (hull.view().bounds().grown(MARGIN / 2), Arc::new(Self { proxy: Proxy::new(body, index, collider), hull }))
+    }
+}

@@ -1,0 +1,106 @@
+//! The pairs of colliders that may touch, in the order of their contact keys.
+
+use super::proxies::Proxies;
+use crate::{
+    Counters,
+    geom::pairs::{PairFinder, counting_sort},
+    lanes::Lanes,
+    state::{State, proxy::Proxy},
+};
+use alloc::vec::Vec;
+
+#[derive(Default)]
+pub struct Pairs {
+    /// Two proxies each; the first has the lower body id.
+    pub list: Vec<[u32; 2]>,
+    finder: PairFinder,
+    /// The key of each resting proxy, its index, and the awake proxy that it was fetched for.
+    resting: Vec<(u64, [u32; 2])>,
+    /// For each proxy, its place among all the distinct keys, and that of its body's first.
+    ranks: Vec<[u32; 2]>,
+    spare: Vec<[u32; 2]>,
+    counts: Vec<u32>,
+}
+
+impl Pairs {
+    pub fn find<L: Lanes>(&mut self, lanes: L, state: &State, proxies: &Proxies, counters: &mut Counters) {
+        counters.crowded = self.finder.find(lanes, &proxies.bounds[..proxies.awake], &mut self.list);
+        self.filter(proxies);
+        let ranks = self.rank(proxies);
+        self.sort(proxies, ranks);
+        self.drop_linked(state, proxies);
+        counters.pairs = self.list.len() as u32;
+    }
+
+    fn filter(&mut self, proxies: &Proxies) {
+        let mut kept = 0;
+        for i in 0..self.list.len() {
+            let [a, b] = self.list[i];
+            self.list[kept] = [a.min(b), a.max(b)];
+            kept += usize::from(proxies.list[a as usize].meets(&proxies.list[b as usize]));
+        }
+        self.list.truncate(kept);
+    }
+
+    /// Appends the pairs with resting colliders, and ranks every proxy. Returns the number of ranks.
+    fn rank(&mut self, proxies: &Proxies) -> usize {
+        let list = &proxies.list;
+        self.resting.clear();
+        for awake in 0..proxies.awake {
+            self.resting
+                .extend(proxies.resting_near(awake).map(|near| (list[near].key(), [near as u32, awake as u32])));
+        }
+        self.resting.sort_unstable_by_key(|entry| entry.0);
+        let oriented = |&(key, [near, awake]): &(u64, [u32; 2])| {
+            if key < list[awake as usize].key() { [near, awake] } else { [awake, near] }
+        };
+        self.list.extend(self.resting.iter().map(oriented));
+
+        self.ranks.resize(list.len(), [0; 2]);
+        let (mut last, mut ranks) = (None::<&Proxy>, [0; 2]);
+        let mut visit = |proxy: usize| {
+            let new = last.is_some_and(|last| last.key() != list[proxy].key());
+            ranks[0] += u32::from(new);
+            ranks[1] = if last.is_some_and(|last| last.body != list[proxy].body) { ranks[0] } else { ranks[1] };
+            (self.ranks[proxy], last) = (ranks, Some(&list[proxy]));
+        };
+        let mut resting = self.resting.iter().peekable();
+        for (awake, proxy) in list[..proxies.awake].iter().enumerate() {
+            while let Some((_, [near, _])) = resting.next_if(|entry| entry.0 < proxy.key()) {
+                visit(*near as usize);
+            }
+            visit(awake);
+        }
+        resting.for_each(|(_, [near, _])| visit(*near as usize));
+        ranks[0] as usize + 1
+    }
+
+    fn sort(&mut self, proxies: &Proxies, keys: usize) {
+        // By the first's collider, then the second's body and collider, then the first's body. Resting colliders come
+        // in order, so the first pass matters only if an awake body has several.
+        for (side, rank) in [(0, 0), (1, 0), (0, 1)].into_iter().skip(usize::from(!proxies.compound)) {
+            let key = |pair: &[u32; 2]| self.ranks[pair[side] as usize][rank] as usize;
+            counting_sort(&self.list, &mut self.spare, &mut self.counts, keys, key);
+            core::mem::swap(&mut self.list, &mut self.spare);
+        }
+    }
+
+    /// Drops the pairs that an exclusion or a joint keeps apart. Joints are in the same order as pairs.
+    fn drop_linked(&mut self, state: &State, proxies: &Proxies) {
+        let mut joints = &state.joints.awake[..];
+        if joints.is_empty() && state.excluded.is_empty() {
+            return;
+        }
+        self.list.retain(|pair| {
+            let [a, b] = pair.map(|proxy| &proxies.list[proxy as usize]);
+            while let [joint, rest @ ..] = joints
+                && (joint.id.a, joint.id.b) < (a.body, b.body)
+            {
+                joints = rest;
+            }
+            let mut between = joints.iter().take_while(|joint| (joint.id.a, joint.id.b) == (a.body, b.body));
+            let jointed = between.any(|joint| !joint.def().collide) && !a.is(Proxy::SENSOR) && !b.is(Proxy::SENSOR);
+            !jointed && !state.is_excluded(a.body, b.body)
+        });
+    }
+}

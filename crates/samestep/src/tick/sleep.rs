@@ -1,0 +1,110 @@
+//! Putting islands to sleep: sets of bodies, linked by contacts and joints, that have all been still for a while.
+
+use super::slots::Slots;
+use crate::{
+    AngularVelocity, BodyId, BodyKind, LinearVelocity,
+    def::Drive,
+    report::Report,
+    state::{State, body::Course, contact::Touch, rest::TreeEdit},
+    tuning::{ISLAND_PERIOD, STILL_TICKS},
+};
+use alloc::vec::Vec;
+
+/// A union-find forest over slots. Node 0 stands for "restless", and slot `i` is node `i + 1`.
+#[derive(Default)]
+pub struct Islands {
+    parents: Vec<u32>,
+}
+
+const RESTLESS: usize = 0;
+
+impl Islands {
+    fn root(&mut self, mut node: usize) -> usize {
+        while self.parents[node] as usize != node {
+            self.parents[node] = self.parents[self.parents[node] as usize];
+            node = self.parents[node] as usize;
+        }
+        node
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.parents[a.max(b)] = a.min(b) as u32;
+    }
+
+    /// A kinematic body keeps what it touches awake while it is, but nothing keeps it awake.
+    fn link(&mut self, state: &State, slots: &Slots, ends: [BodyId; 2], driven: bool) {
+        let node = |id| slots.get(id).map(|slot| (slot + 1, state.bodies.awake[slot].kind() == BodyKind::Dynamic));
+        match ends.map(node) {
+            [Some((a, true)), Some((b, true))] => self.join(a, b),
+            [Some((body, true)), Some((mover, false))] | [Some((mover, false)), Some((body, true))]
+                if self.parents[mover] as usize == RESTLESS =>
+            {
+                self.join(body, RESTLESS);
+            }
+            _ => {}
+        }
+        for (body, _) in ends.into_iter().filter(|_| driven).filter_map(node).filter(|node| node.1) {
+            self.join(body, RESTLESS);
+        }
+    }
+
+    pub fn sleep(&mut self, state: &mut State, slots: &Slots, report: &mut Report) {
+        if !state.settings.sleep || !state.tick.is_multiple_of(ISLAND_PERIOD) {
+            return;
+        }
+        let nodes =
+            (1..).zip(&state.bodies.awake).map(|(node, body)| if body.motion.still < STILL_TICKS { 0 } else { node });
+        self.parents.clear();
+        self.parents.extend([0].into_iter().chain(nodes));
+        if self.parents.iter().all(|&parent| parent == 0) {
+            return;
+        }
+        for contact in state.contacts.awake.iter().filter(|contact| contact.touch == Touch::Solid) {
+            self.link(state, slots, contact.key.ids(), false);
+        }
+        for joint in &state.joints.awake {
+            let driven = |drive: Drive| drive.motor.is_some_and(|(speed, most)| speed != 0 && most > 0);
+            self.link(
+                state,
+                slots,
+                [joint.id.a, joint.id.b],
+                driven(joint.model.parts.slide) || driven(joint.model.parts.turn),
+            );
+        }
+        // A parent is never after its child, so one pass points every node at its root.
+        for node in 0..self.parents.len() {
+            self.parents[node] = self.parents[self.parents[node] as usize];
+        }
+        if self.parents.iter().any(|&parent| parent != 0) {
+            self.put_to_rest(state, slots, report);
+        }
+    }
+
+    fn put_to_rest(&self, state: &mut State, slots: &Slots, report: &mut Report) {
+        let rests = |id: BodyId| slots.get(id).is_none_or(|slot| self.parents[slot + 1] as usize != RESTLESS);
+        let mut colliders = TreeEdit::default();
+        state.bodies.drain_awake(
+            |body| rests(body.id()),
+            |bodies, mut body| {
+                let motion = &mut body.motion;
+                (motion.velocity, motion.spin) = (LinearVelocity::ZERO, AngularVelocity::ZERO);
+                (motion.still, motion.course, motion.resting) = (0, Course::Steady, true);
+                colliders.include(&body, None);
+                report.fell_asleep.push(body.id());
+                bodies.insert(body, false);
+            },
+        );
+        colliders.add_to(&mut state.index);
+        state
+            .joints
+            .drain_awake(|joint| rests(joint.id.a) && rests(joint.id.b), |joints, joint| joints.insert(joint, false));
+        state.contacts.drain_awake(
+            |contact| contact.key.ids().into_iter().all(rests),
+            |contacts, contact| {
+                state.index.contacts.insert(contact.key.reversed(), ());
+                contacts.insert(contact, false);
+            },
+        );
+    }
+}

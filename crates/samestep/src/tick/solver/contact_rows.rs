@@ -1,0 +1,214 @@
+//! Setting contacts up for the solver, and reading their impulses back.
+
+use super::{
+    Bodies, Link,
+    colour::Colouring,
+    ends::{Ends, Inertia, Leverage, ONE, arm, effective_mass},
+};
+use crate::{
+    lanes::{Batch, Fx, Lanes, Row, Table, Vec2},
+    tick::manifolds::{IMPULSES, LINK, Manifolds},
+    tuning::IMPACT_SPEED,
+};
+
+// In the order that the passes read them. Masses and couplings are negated, so that a pass only adds products.
+samestep_math::columns! {
+    SLOTS: [0; 2],
+    /// In the first lane: what any lane of the batch needs.
+    NEEDS: 0,
+    /// All ones where both bodies are dynamic.
+    FREE: 0,
+    NORMAL: [30; 2],
+    SHARE: 30,
+    /// The gap at each point over a substep: the speed that would just close it.
+    GAP: [20; 2],
+    IMPULSE: [20; 2],
+    FIRST_LEVERS: [30; 2],
+    FIRST_RESPONSES: [20; 2],
+    MASS: [25; 2],
+    SECOND_LEVERS: [30; 2],
+    SECOND_RESPONSES: [20; 2],
+    /// The inverse of the two points' matrix: both diagonals, then the rest.
+    BLOCK: [25; 3],
+    /// How much of the other point's impulse each point takes back.
+    COUPLING: [25; 2],
+    FRICTION: 16,
+    FRICTION_IMPULSE: 20,
+    FRICTION_LEVERS: [30; 2],
+    FRICTION_RESPONSES: [20; 2],
+    FRICTION_MASS: 25,
+    /// How much friction answers each point's impulse.
+    FRICTION_COUPLING: [25; 2],
+    /// A quarter of the sum of the normal impulses of the substeps so far.
+    TOTAL: 20,
+    SURFACE_SPEED: 20,
+    /// The speed at which each point must part in the first substep.
+    BOUNCE: [20; 2],
+    CLOSING_SPEED: 20,
+}
+
+pub const NEEDS_SECOND_POINT: i32 = 1;
+pub const NEEDS_BOUNCE: i32 = 2;
+pub const NEEDS_SURFACE_SPEED: i32 = 4;
+
+/// 2 m. With a row's speed, which is under 1,449 m/s, it still fits.
+pub const MAX_GAP: i32 = 512 << 20;
+
+#[derive(Default)]
+pub struct ContactRows {
+    pub table: Table<COLUMNS>,
+    colouring: Colouring,
+}
+
+/// A coupling over a stiffness, negated: under 46 in size.
+#[inline(always)]
+fn ratio<L: Lanes>(coupling: Fx<L, 18>, mass: Fx<L, 30>) -> Fx<L, 25> {
+    (-coupling * mass).round()
+}
+
+#[inline(always)]
+fn set_up<L: Lanes>(batch: &mut Batch<L>, records: &[Row], pairs: &[i32], bodies: &Bodies) {
+    let lanes = batch.lanes;
+    let rows = Fx::<L, 0>::load(lanes, pairs).doubled(2).to_array();
+    let [first_slot, second_slot, friction, restitution] = lanes.gather(&records[LINK..], &rows);
+    batch.set(SLOTS[0], Fx::new(lanes, first_slot));
+    batch.set(SLOTS[1], Fx::new(lanes, second_slot));
+    batch.set(FRICTION, Fx::new(lanes, friction));
+    let (ends, inertia) =
+        (Ends::gather(batch, SLOTS, &bodies.velocities), Inertia::gather(batch, SLOTS, &bodies.masses));
+    batch.set(SHARE, inertia.share);
+    batch.set(FREE, Fx::splat(lanes, -1).only(!inertia.anchored));
+
+    let ([nx, ny, gap, other_gap], [px, py, qx, qy]) =
+        (lanes.gather(records, &rows), lanes.gather(&records[1..], &rows));
+    let normal = Vec2::<L, 30>::from_raw(lanes, nx, ny);
+    let (p, q) = (Vec2::<L, 16>::from_raw(lanes, px, py), Vec2::from_raw(lanes, qx, qy));
+    let two = !(p.x.eq(q.x) & p.y.eq(q.y));
+    batch.set_vec(NORMAL, normal);
+    batch.set(GAP[0], Fx::<L, 16>::new(lanes, gap).capped(MAX_GAP >> 12).doubled(12).reread());
+    batch.set(GAP[1], Fx::<L, 16>::new(lanes, other_gap).capped(MAX_GAP >> 12).doubled(12).reread());
+
+    let [first_impulse, second_impulse, friction_impulse, surface_speed] = lanes.gather(&records[IMPULSES..], &rows);
+    batch.set(IMPULSE[0], Fx::new(lanes, first_impulse));
+    batch.set(IMPULSE[1], Fx::new(lanes, second_impulse).only(two));
+    batch.set(FRICTION_IMPULSE, Fx::new(lanes, friction_impulse));
+    batch.set(SURFACE_SPEED, Fx::new(lanes, surface_speed));
+    batch.set(TOTAL, Fx::splat(lanes, 0));
+
+    let to_p = [arm(0, p - inertia.centres[0], ends.scale[0]), arm(1, p - inertia.centres[1], ends.scale[1])];
+    let first = Leverage::new(to_p, normal, inertia.spin);
+    let first_mass = effective_mass(first.stiffness());
+    first.store(batch, FIRST_LEVERS, FIRST_RESPONSES);
+    batch.set(MASS[0], -first_mass.halved(5).reread());
+    let closing = ends.along(normal);
+    let mut speeds = [-(closing + ends.swing(batch, FIRST_LEVERS)).round::<20>(); 2];
+
+    let (mut to_middle, mut second) = (to_p, first);
+    if two.any() {
+        let to_q = [arm(0, q - inertia.centres[0], ends.scale[0]), arm(1, q - inertia.centres[1], ends.scale[1])];
+        second = Leverage::new(to_q, normal, inertia.spin);
+        second.store(batch, SECOND_LEVERS, SECOND_RESPONSES);
+        set_up_block(batch, [&first, &second], first_mass, two);
+        speeds[1] = -(closing + ends.swing(batch, SECOND_LEVERS)).round();
+        for end in 0..2 {
+            let mean =
+                Vec2::new(to_p[end].x.halved(1) + to_q[end].x.halved(1), to_p[end].y.halved(1) + to_q[end].y.halved(1));
+            to_middle[end] = two.select_vec(mean, to_p[end]);
+        }
+    }
+
+    // One friction row, between the points, serves both.
+    let sliding = Leverage::new(to_middle, normal.perp(), inertia.spin);
+    let sliding_mass = effective_mass(sliding.stiffness());
+    sliding.store(batch, FRICTION_LEVERS, FRICTION_RESPONSES);
+    batch.set(FRICTION_MASS, -sliding_mass.halved(5).reread());
+    batch.set(FRICTION_COUPLING[0], ratio(sliding.coupling(&first).round(), sliding_mass));
+    batch.set(FRICTION_COUPLING[1], ratio(sliding.coupling(&second).round(), sliding_mass));
+
+    // A point bounces if it closes fast enough, and would meet within the tick. Reversing its velocity where it is
+    // keeps its energy exactly.
+    batch.set(CLOSING_SPEED, speeds[0].max(speeds[1]));
+    let mut needs = NEEDS_SECOND_POINT * i32::from(two.any())
+        + NEEDS_SURFACE_SPEED * i32::from(batch.get(SURFACE_SPEED).has(!0).any());
+    let restitution = Fx::<L, 16>::new(lanes, restitution);
+    if (restitution.above(0) & !speeds[0].max(speeds[1]).below(IMPACT_SPEED)).any() {
+        for point in 0..2 {
+            let meets = !speeds[point].below(IMPACT_SPEED) & batch.get(GAP[point]).shifted_down(2).lt(speeds[point]);
+            batch.set(BOUNCE[point], (speeds[point] * restitution).round().min(Fx::splat(lanes, MAX_GAP)).only(meets));
+        }
+        needs |= NEEDS_BOUNCE;
+    }
+    batch.slice_mut(NEEDS)[0] = needs;
+}
+
+/// Every step treats the two points alike, since a mirror exchanges them.
+#[inline(always)]
+fn set_up_block<L: Lanes>(
+    batch: &mut Batch<L>,
+    [first, second]: [&Leverage<L>; 2],
+    first_mass: Fx<L, 30>,
+    two: crate::lanes::Mask<L>,
+) {
+    let masses = [first_mass, effective_mass(second.stiffness()).only(two)];
+    let shared =
+        (first.coupling(second).mean(second.coupling(first)).round::<18>() + Fx::splat(batch.lanes, 1 << 18)).only(two);
+    // Points that act almost as one, as on a body that cannot turn, make the matrix singular. Weakening their coupling
+    // by 1/64 slows the solve a little, and leaves its fixed point alone.
+    let likeness = (ratio(shared, masses[0]) * ratio(shared, masses[1])).round::<24>();
+    let shared = likeness.above(31 << 19).select(shared - shared.halved(6), shared);
+    let couplings = [ratio(shared, masses[0]), ratio(shared, masses[1])];
+    let rest = (likeness.of(1 << 24) - (couplings[0] * couplings[1]).round()).max(likeness.of(1 << 18));
+    let gain = rest.of(1 << 18).over(rest).reread::<24>();
+    let diagonal: [Fx<L, 25>; 2] = [(-gain * masses[0]).round(), (-gain * masses[1]).round()];
+    batch.set(BLOCK[0], diagonal[0]);
+    batch.set(BLOCK[1], diagonal[1]);
+    batch.set(BLOCK[2], (couplings[0] * diagonal[1]).mean(couplings[1] * diagonal[0]).capped(ONE));
+    batch.set(COUPLING[0], couplings[0]);
+    batch.set(COUPLING[1], couplings[1]);
+    batch.set(MASS[1], -masses[1].halved(5).reread());
+}
+
+impl ContactRows {
+    pub fn prepare<L: Lanes>(&mut self, lanes: L, links: &[Link], manifolds: &mut Manifolds, bodies: &Bodies) {
+        let (spare, fixed) = (manifolds.records.len() - 1, bodies.awake());
+        manifolds.records[spare] = [[0; 4], [0; 4], [fixed as i32, fixed as i32, 0, 0], [0; 4]];
+        self.colouring.arrange(links, fixed, L::WIDTH, spare as i32);
+        self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
+        lanes.enter(
+            #[inline(always)]
+            || {
+                for (mut batch, pairs) in self.table.batches(lanes).zip(self.colouring.order.chunks_exact(L::WIDTH)) {
+                    set_up(&mut batch, manifolds.records.as_flattened(), pairs, bodies);
+                }
+            },
+        );
+    }
+
+    /// The normal impulse that one link now carries.
+    pub fn load_of<L: Lanes>(&mut self, lanes: L, link: usize) -> i64 {
+        let place = self.colouring.places[link] as usize;
+        let batch = self.table.batch(lanes, place / L::WIDTH);
+        IMPULSE.iter().map(|&point| i64::from(batch.slice(point)[place % L::WIDTH])).sum()
+    }
+
+    pub fn store<L: Lanes>(&mut self, lanes: L, manifolds: &mut Manifolds) {
+        lanes.enter(
+            #[inline(always)]
+            || {
+                for (batch, pairs) in self.table.batches(lanes).zip(self.colouring.order.chunks_exact(L::WIDTH)) {
+                    let rows = Fx::<L, 0>::load(lanes, pairs).doubled(2).to_array();
+                    let impulses = [
+                        batch.get(IMPULSE[0]).raw,
+                        batch.get(IMPULSE[1]).raw,
+                        batch.get(FRICTION_IMPULSE).raw,
+                        batch.get(TOTAL).raw,
+                    ];
+                    lanes.scatter(impulses, &mut manifolds.records.as_flattened_mut()[IMPULSES..], &rows);
+                    for (&pair, &speed) in pairs.iter().zip(batch.slice(CLOSING_SPEED)) {
+                        manifolds.records[pair as usize][LINK][2] = speed;
+                    }
+                }
+            },
+        );
+    }
+}

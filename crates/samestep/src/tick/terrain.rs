@@ -1,0 +1,114 @@
+//! Contacts with level geometry: seams, one-sided edges and one-way platforms.
+
+use super::proxies::Proxies;
+use crate::{
+    Aabb, GeometryPoint,
+    geom::{Manifold, height, seam, tolerance::SLOP},
+    round,
+    state::{State, proxy::Proxy},
+};
+
+/// With more neighbours than this, asking the tree is faster than testing each.
+const FEW_NEIGHBOURS: usize = 24;
+
+/// Whether a pair's manifold may need [`adjust`]: it has a collider with a direction, or a fixed one beside another.
+#[inline]
+pub fn is_involved(proxies: &Proxies, [a, b]: [usize; 2]) -> bool {
+    let (first, second) = (&proxies.list[a], &proxies.list[b]);
+    let (either, both) = (first.flags | second.flags, first.flags & second.flags);
+    either & (Proxy::ONE_WAY | Proxy::ONE_SIDED) != 0
+        || both & Proxy::DYNAMIC == 0
+            && if a.max(b) < proxies.awake { proxies.compound } else { proxies.resting_near(a.min(b)).len() > 1 }
+}
+
+/// The world direction of a one-way collider.
+pub fn one_way_direction(state: &State, proxy: &Proxy) -> Option<[i32; 2]> {
+    let body = proxy.is(Proxy::ONE_WAY).then(|| state.bodies.get(proxy.body))??;
+    Some(body.angle().rotation().rotate_raw(body.collider(proxy.index)?.one_way?.raw()))
+}
+
+/// The contact that pair `pair` really makes, given its ordinary `manifold`.
+pub fn adjust(
+    state: &State,
+    proxies: &Proxies,
+    pairs: &[[u32; 2]],
+    pair: usize,
+    mut manifold: Manifold,
+    was_touching: bool,
+) -> Manifold {
+    for side in 0..2 {
+        let [solid, other] = [side, 1 - side].map(|side| pairs[pair][side] as usize);
+        let proxy = &proxies.list[solid];
+        let (hull, other_hull) = (proxies.hull(solid), proxies.hull(other));
+        if manifold.is_empty() || (proxy.is(Proxy::DYNAMIC) && !proxy.is(Proxy::ONE_WAY | Proxy::ONE_SIDED)) {
+            continue;
+        }
+        let turned = |manifold: Manifold| if side == 0 { manifold } else { manifold.flipped() };
+        let hidden = |point, normal| is_hidden(state, proxies, (pairs, pair, side), point, normal);
+        let mut outward = seam::mend(turned(manifold), (hull, proxy.is(Proxy::ONE_SIDED)), other_hull, hidden);
+        if let Some(direction) = one_way_direction(state, proxy).filter(|_| !outward.is_empty()) {
+            outward = seam::from_one_way(outward, hull, direction, other_hull);
+            if !was_touching && !outward.is_empty() && !lands(state, [proxy, &proxies.list[other]], &outward) {
+                outward = Manifold::default();
+            }
+        }
+        manifold = turned(outward);
+    }
+    manifold
+}
+
+/// Whether a body is coming down on a platform, and was above it a tick ago.
+fn lands(state: &State, [platform, body]: [&Proxy; 2], outward: &Manifold) -> bool {
+    let closing_at = |point: [i32; 2]| {
+        let speed = |proxy: &Proxy| {
+            let velocity = state.bodies.get(proxy.body).map(|body| body.velocity_at(GeometryPoint::from_raw(point)));
+            height(outward.normal, &velocity.unwrap_or_default().raw())
+        };
+        // Q54 m/s, as raw metres a tick.
+        round::shift(speed(platform) - speed(body), 44)
+    };
+    let closing = outward.points.map(closing_at);
+    let was_above = (0..2).all(|k| i64::from(outward.gaps[k]) + closing[k].max(0) >= -i64::from(SLOP));
+    was_above && closing[0].max(closing[1]) > -i64::from(SLOP) / 8
+}
+
+/// Whether another solid that the moving collider meets hides a point of the solid on `side` of the pair.
+fn is_hidden(
+    state: &State,
+    proxies: &Proxies,
+    (pairs, pair, side): (&[[u32; 2]], usize, usize),
+    point: [i32; 2],
+    normal: [i32; 2],
+) -> bool {
+    let [solid, mover] = [side, 1 - side].map(|side| pairs[pair][side] as usize);
+    let (ours, moving, spot) = (&proxies.list[solid], &proxies.list[mover], Aabb::point(point));
+    let counts = |other: &Proxy| {
+        other.key() != ours.key()
+            && !other.is(Proxy::SENSOR)
+            && (ours.is(Proxy::ONE_WAY) || !other.is(Proxy::ONE_WAY))
+            && (other.body == ours.body || !state.keeps_apart(other.body, moving.body))
+    };
+    let hides = |other: usize| {
+        proxies.bounds(other).overlaps(spot)
+            && seam::hides(proxies.hull(other), point, normal)
+            && counts(&proxies.list[other])
+    };
+    if solid < proxies.awake {
+        // The other colliders of an awake solid's body are in the pairs around this one.
+        let bodies = |pair: &[u32; 2]| pair.map(|proxy| proxies.list[proxy as usize].body);
+        let same = |other: &&[u32; 2]| bodies(other) == bodies(&pairs[pair]);
+        let before = pairs[..pair].iter().rev().take(FEW_NEIGHBOURS).take_while(same);
+        let mut around = before.chain(pairs[pair + 1..].iter().take(FEW_NEIGHBOURS).take_while(same));
+        return around.any(|other| hides(other[side] as usize));
+    }
+    let mut near = proxies.resting_near(mover);
+    if near.len() <= FEW_NEIGHBOURS {
+        return near.any(hides);
+    }
+    state.index.fixed.any_overlapping(spot, |bounds, other| {
+        bounds.overlaps(proxies.bounds(mover))
+            && moving.meets(&other.proxy)
+            && seam::hides(other.hull.view(), point, normal)
+            && counts(&other.proxy)
+    })
+}

@@ -1,0 +1,144 @@
+//! The world, and the calls that a game makes on it.
+
+mod bodies;
+mod joints;
+mod motion;
+
+use crate::{
+    BodyId, Counters, Error, Event, Hit, JointId, Result, Settings, SimdLevel,
+    lanes::Engine,
+    report::Report,
+    state::{State, model::Model},
+    tick::{Scratch, Tick},
+};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use core::fmt;
+
+/// Bodies and joints, advanced 1/64 s at a time.
+///
+/// [`Clone`] is how to save and restore: `saved.clone_from(&world)` and `world.clone_from(&saved)` copy only what is
+/// awake, and allocate nothing once their buffers have grown. The last step's events are copied too.
+#[derive(Default)]
+pub struct World {
+    pub(crate) state: State,
+    pub(crate) report: Report,
+    engine: Engine,
+    /// Made by the first step, so that a saved world stays small.
+    scratch: Option<Box<Scratch>>,
+    /// Models made lately, by the low bits of their digests, for new bodies to share.
+    recent_models: Vec<Option<Arc<Model>>>,
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut copy = Self { engine: self.engine, ..Self::default() };
+        copy.clone_from(self);
+        copy
+    }
+
+    /// Keeps this world's vector level.
+    fn clone_from(&mut self, source: &Self) {
+        self.state_mut().copy_from(&source.state);
+        self.report.copy_from(&source.report);
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("World");
+        fields.field("tick", &self.tick()).field("bodies", &self.body_count());
+        fields.field("hash", &format_args!("{:016x}", self.hash())).finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// An empty world with the default [`Settings`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An empty world.
+    pub fn with_settings(settings: Settings) -> Self {
+        let mut world = Self::new();
+        world.state.settings = settings;
+        world
+    }
+
+    /// Every change to the state goes through here.
+    pub(crate) fn state_mut(&mut self) -> &mut State {
+        &mut self.state
+    }
+
+    /// Its gravity and so on.
+    pub fn settings(&self) -> Settings {
+        self.state.settings
+    }
+
+    /// Changes them, which wakes every body.
+    pub fn set_settings(&mut self, settings: Settings) {
+        let state = self.state_mut();
+        if core::mem::replace(&mut state.settings, settings) != settings {
+            state.wake(state.bodies.resting().iter().map(|entry| entry.0).collect());
+        }
+    }
+
+    /// The instruction set in use: by default the fastest that the processor has.
+    pub fn simd(&self) -> SimdLevel {
+        self.engine.level()
+    }
+
+    /// Chooses an instruction set. No result depends on it.
+    pub fn set_simd(&mut self, level: SimdLevel) -> Result<()> {
+        self.engine = Engine::new(level).ok_or(Error::NoSimd(level))?;
+        Ok(())
+    }
+
+    /// Advances one tick. It never fails: what passes a limit saturates, and is [counted](Self::counters).
+    pub fn step(&mut self) {
+        self.state_mut();
+        let scratch = self.scratch.get_or_insert_default();
+        self.engine.run(Tick { state: &mut self.state, scratch, report: &mut self.report });
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.state.tick
+    }
+
+    /// A hash of the whole state, the same on every platform. It costs only what is awake.
+    ///
+    /// It finds accidents, such as a desync; it is not made to withstand forgery.
+    pub fn hash(&self) -> u64 {
+        self.state.hash()
+    }
+
+    /// The contacts and sensor overlaps that began or ended in the last step, in order of the bodies' ids.
+    pub fn events(&self) -> &[Event] {
+        &self.report.events
+    }
+
+    /// The impacts of the last step, in order of the bodies' ids.
+    pub fn hits(&self) -> &[Hit] {
+        &self.report.hits
+    }
+
+    /// The bodies that the last step moved or turned, in id order. Teleports are not among them.
+    pub fn moved(&self) -> &[BodyId] {
+        &self.report.moved
+    }
+
+    /// The bodies that fell asleep in the last step, in id order.
+    pub fn fell_asleep(&self) -> &[BodyId] {
+        &self.report.fell_asleep
+    }
+
+    /// The joints that broke in the last step, each with its `user_data`, in id order.
+    pub fn broken_joints(&self) -> &[(JointId, u64)] {
+        &self.report.broken_joints
+    }
+
+    /// The work of the last step.
+    pub fn counters(&self) -> Counters {
+        self.report.counters
+    }
+}
