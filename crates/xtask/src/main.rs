@@ -5,6 +5,8 @@ mod on;
 mod platform;
 mod toolchain;
 
+use std::process::ExitCode;
+
 use clap::Parser;
 use xshell::Shell;
 
@@ -16,8 +18,13 @@ enum Task {
     On(on::Options),
 }
 
-fn main() -> anyhow::Result<()> {
-    let task = Task::parse();
+fn main() -> ExitCode {
+    run(Task::parse())
+        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
     let shell = Shell::new()?;
     match task {
         Task::Cross(options) => cross::run(&shell, &options),

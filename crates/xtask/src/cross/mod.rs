@@ -60,7 +60,9 @@ fn try_platform(shell: &Shell, platform: &'static Platform, options: &Options) -
                 let runner = toolchain.cargo_on(&machine.launcher).args(["run", "--package=samestep-cross"]);
                 match runner.args(common).ignore_status().output() {
                     Ok(output) => {
-                        eprint!("{}", String::from_utf8_lossy(&output.stderr));
+                        if !output.status.success() {
+                            eprint!("{}", String::from_utf8_lossy(&output.stderr));
+                        }
                         let printed = String::from_utf8_lossy(&output.stdout);
                         report::rows(platform.name, machine, &printed, output.status.success())
                     }

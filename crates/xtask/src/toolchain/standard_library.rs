@@ -11,7 +11,10 @@ use super::{cache, packages};
 /// Where a sysroot keeps the standard library's source.
 const SOURCE: &str = "lib/rustlib/src/rust/library";
 
+/// Without the flag on `panic_abort`, no program with `panic = "abort"` would link.
 const EMPTY_CRATE: &str = r#"
+cargo-features = ["profile-rustflags"]
+profile.release.package.panic_abort.rustflags = ["-Cpanic=abort"]
 package = { name = "empty", edition = "2024" }
 lib = { path = "lib.rs" }
 workspace = {}
