@@ -17,6 +17,8 @@ mod game;
 pub mod golden;
 mod history;
 mod limits;
+#[cfg(feature = "scene")]
+pub mod scene;
 mod sync_test;
 
 pub use diff::{Cause, Difference, Differences, DifferencesAt, ReplayDiff, diff, diff_replays};

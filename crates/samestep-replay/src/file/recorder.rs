@@ -111,7 +111,8 @@ impl<G: Recordable, W: Write> Recorder<G, W> {
         if self.tick.is_multiple_of(self.options.keyframe_interval.into()) {
             self.write_keyframe(after)?;
         }
-        if self.tick - self.written_tick >= self.options.chunk_ticks.into() || self.unwritten.len() >= FULL_CHUNK_BYTES
+        if self.tick - self.written_tick >= u64::from(self.options.chunk_ticks)
+            || self.unwritten.len() >= FULL_CHUNK_BYTES
         {
             self.flush()?;
         }

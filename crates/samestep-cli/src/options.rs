@@ -1,0 +1,65 @@
+//! Arguments that several commands share.
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use samestep::{SimdLevel, World};
+use samestep_replay::scene::{Format, Scene};
+
+/// The deepest rollback, in ticks: 16 s, where games use about an eighth of one.
+pub const MAX_DEPTH: u64 = 1024;
+
+const BUILT_IN_SCENE: &str = include_str!("../scenes/welcome.toml");
+
+/// Which scene to play, and for how long.
+#[derive(Args)]
+pub struct SceneArgs {
+    /// A .toml or .json scene [default: a built-in one]
+    pub scene: Option<PathBuf>,
+    /// How many ticks of 1/64 s to run [default: the scene's own]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+}
+
+impl SceneArgs {
+    pub fn load(&self) -> Result<Scene> {
+        let mut scene = match &self.scene {
+            Some(path) => Scene::load(path)?,
+            None => Scene::parse(BUILT_IN_SCENE, Format::Toml)?,
+        };
+        scene.ticks = self.ticks.unwrap_or(scene.ticks);
+        Ok(scene)
+    }
+}
+
+/// How to use the processor.
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Speed (no result depends on these)")]
+pub struct EngineArgs {
+    /// The most threads that a tick uses [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroU16>,
+    /// Vector instructions: auto, scalar, sse4, avx2, avx512 or neon
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = parse_simd)]
+    simd: SimdLevel,
+}
+
+fn parse_simd(name: &str) -> Result<SimdLevel> {
+    let level = if name == "auto" { SimdLevel::best() } else { name.parse()? };
+    World::new().set_simd(level)?;
+    Ok(level)
+}
+
+impl EngineArgs {
+    pub fn configure(self, world: &mut World) {
+        world.set_simd(self.simd).expect("the level was tried when the argument was read");
+    }
+
+    pub fn start(self, scene: &Scene) -> World {
+        let mut world = scene.start();
+        self.configure(&mut world);
+        world
+    }
+}
