@@ -23,6 +23,7 @@
 extern crate alloc;
 
 mod def;
+pub mod draw;
 mod error;
 mod report;
 mod state;
