@@ -26,6 +26,7 @@ mod def;
 pub mod draw;
 mod error;
 mod report;
+mod snapshot;
 mod state;
 mod tick;
 mod tuning;
@@ -36,6 +37,7 @@ pub use error::{Error, Result};
 pub use report::{Counters, Event, EventKind, Hit, Party};
 pub use samestep_geom::{self as geom, Aabb, Shape, ShapeError, Transform};
 pub use samestep_math::{self as math, lanes::SimdLevel, *};
+pub use snapshot::{LoadOptions, SNAPSHOT_MAGIC, SNAPSHOT_VERSION, SnapshotError};
 pub use state::{Body, Joint};
 pub use world::World;
 

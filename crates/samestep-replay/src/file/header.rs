@@ -7,8 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Game};
 
-const ENGINE_REVISION: u32 = 1;
-
 /// The game's own notes on a replay, such as the players' names. Nothing checks that they are true.
 pub type Metadata = BTreeMap<String, String>;
 
@@ -19,14 +17,14 @@ pub struct Rules {
     pub game: String,
     /// [`Game::RULES_REVISION`].
     pub revision: u32,
-    /// The revision of the physics engine's rules.
+    /// [`samestep::RULES_REVISION`].
     pub engine_revision: u32,
 }
 
 impl Rules {
     /// The rules that `G` has in this build.
     pub fn of<G: Game>() -> Self {
-        Self { game: G::NAME.into(), revision: G::RULES_REVISION, engine_revision: ENGINE_REVISION }
+        Self { game: G::NAME.into(), revision: G::RULES_REVISION, engine_revision: samestep::RULES_REVISION }
     }
 
     pub(crate) fn require_game<G: Game>(&self) -> Result<(), Error> {

@@ -12,7 +12,8 @@ use crate::{
 use alloc::sync::Arc;
 
 /// How long a kinematic body's velocity lasts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Course {
     /// Until it is changed.
     #[default]

@@ -39,7 +39,8 @@ impl ContactKey {
 }
 
 /// How two colliders touch. The values are bits, so that a pair of bodies can hold a set of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Touch {
     /// Within a tick only: near enough to solve, but not known to touch.
     Near = 0,

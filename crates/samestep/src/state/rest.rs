@@ -79,15 +79,6 @@ impl TreeEdit {
 }
 
 impl State {
-    /// Adds a body whose id is free, where its `resting` flag says.
-    pub fn insert_body(&mut self, body: Body) {
-        if body.motion.resting {
-            TreeEdit::default().with(&body, None).add_to(&mut self.index);
-        }
-        let awake = !body.motion.resting;
-        self.bodies.insert(body, awake);
-    }
-
     /// Wakes the sleepers among `ids`, and the dynamic bodies that touch them or are joined to them, and so on.
     pub fn wake(&mut self, mut ids: Vec<BodyId>) {
         let mut edit = TreeEdit::default();

@@ -94,6 +94,12 @@ impl<T: Item> Store<T> {
         merge(self.iter_awake(), self.resting.iter().map(|entry| &entry.1))
     }
 
+    /// Every item, in key order, with whether it is awake.
+    pub fn iter_with_wakefulness(&self) -> impl Iterator<Item = (&T, bool)> {
+        let mut awake = self.iter_awake().peekable();
+        self.iter().map(move |item| (item, awake.next_if(|awake| awake.key() == item.key()).is_some()))
+    }
+
     /// Adds an item whose key is free.
     pub fn insert(&mut self, item: T, awake: bool) {
         let key = item.key();

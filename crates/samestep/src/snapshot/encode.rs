@@ -1,0 +1,92 @@
+//! Writes what turns one state into another.
+
+use super::{
+    records::{DEFINITION, Outline, design, surface},
+    wire::{Table, put, put_changes},
+};
+use crate::{
+    Body, BodyId,
+    state::{State, model::Model},
+};
+use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
+
+/// A body with more colliders than this is stored as changes to those that it had. Smaller models are worth sharing.
+const MOST_COLLIDERS_RESENT: usize = 8;
+
+#[derive(Default)]
+struct Tables {
+    outlines: Table,
+    surfaces: Table,
+    properties: Table,
+    models: Table,
+    /// Saves encoding a shared model again. Addresses only find it: equal models get one number either way.
+    numbered: BTreeMap<*const Model, i64>,
+}
+
+fn alike(a: &Arc<Model>, b: &Arc<Model>) -> bool {
+    Arc::ptr_eq(a, b) || (a.properties == b.properties && a.colliders.iter().eq(b.colliders.iter()))
+}
+
+impl Tables {
+    fn model_of(&mut self, body: &Body, old: Option<&Body>) -> i64 {
+        match old {
+            Some(old) if alike(&old.model, &body.model) => 0,
+            Some(old) if body.model.colliders.len() > MOST_COLLIDERS_RESENT => self.model(&body.model, Some(old)),
+            _ => {
+                let address = Arc::as_ptr(&body.model);
+                self.numbered.get(&address).copied().unwrap_or_else(|| {
+                    let number = self.model(&body.model, None);
+                    self.numbered.insert(address, number);
+                    number
+                })
+            }
+        }
+    }
+
+    fn model(&mut self, model: &Model, parent: Option<&Body>) -> i64 {
+        self.models.number(|bytes| {
+            put(bytes, &(self.properties.number(|bytes| put(bytes, &model.properties)), parent.map(Body::id)));
+            let inherited = parent.into_iter().flat_map(Body::colliders);
+            put_changes(bytes, inherited, model.colliders.iter(), |(_, collider), old, words| {
+                let (outline, surface_now) = (Outline::of(&collider.shape), surface(collider));
+                if old.is_none_or(|(_, old)| Outline::of(&old.shape) != outline) {
+                    words[2] = self.outlines.number(|bytes| put(bytes, &outline));
+                }
+                if old.is_none_or(|(_, old)| surface(old) != surface_now) {
+                    words[3] = self.surfaces.number(|bytes| put(bytes, &surface_now));
+                }
+            });
+        })
+    }
+}
+
+pub fn excluded_pairs(state: &State) -> impl Iterator<Item = [BodyId; 2]> {
+    state.excluded.iter().map(|entry| entry.0).filter(|[a, b]| a < b)
+}
+
+pub fn encode(bytes: &mut Vec<u8>, state: &State, base: &State) {
+    let State { tick, settings, last_id, bodies, joints, contacts, departed, .. } = state;
+    let (mut tables, mut designs, mut lists) = (Tables::default(), Table::default(), Vec::new());
+    put_changes(&mut lists, base.bodies.iter(), bodies.iter(), |body, old, words| {
+        words[DEFINITION] = tables.model_of(body, old.copied());
+    });
+    put_changes(
+        &mut lists,
+        base.joints.iter_with_wakefulness(),
+        joints.iter_with_wakefulness(),
+        |(joint, _), old, words| {
+            if old.is_none_or(|(old, _)| old.def() != joint.def()) {
+                words[DEFINITION] = designs.number(|bytes| put(bytes, &design(joint.def())));
+            }
+        },
+    );
+    put_changes(&mut lists, base.contacts.iter_with_wakefulness(), contacts.iter_with_wakefulness(), |_, _, _| {});
+    put_changes(&mut lists, excluded_pairs(base), excluded_pairs(state), |_, _, _| {});
+    put_changes(&mut lists, base.departed.values(), departed.values(), |_, _, _| {});
+
+    put(bytes, &(tick, settings, last_id));
+    for table in [tables.outlines, tables.surfaces, tables.properties, tables.models, designs] {
+        table.write_to(bytes);
+    }
+    bytes.extend(lists);
+}

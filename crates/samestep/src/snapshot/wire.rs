@@ -1,0 +1,153 @@
+//! The building blocks of the layout: postcard values, tables of definitions, and lists of changes.
+
+use super::{Loaded, SnapshotError::Malformed, records::Record};
+use alloc::{collections::BTreeMap, vec::Vec};
+use serde::{Deserialize, Serialize};
+
+/// Appends a value's postcard form.
+pub fn put(bytes: &mut Vec<u8>, value: &impl Serialize) {
+    *bytes = postcard::to_extend(value, core::mem::take(bytes)).expect("the engine's types all have a postcard form");
+}
+
+/// Definitions, each stored once and numbered from 1 in order of first use.
+#[derive(Default)]
+pub struct Table {
+    numbers: BTreeMap<Vec<u8>, u32>,
+    bytes: Vec<u8>,
+    scratch: Vec<u8>,
+}
+
+impl Table {
+    /// The number of the definition that `write` appends.
+    pub fn number(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> i64 {
+        self.scratch.clear();
+        write(&mut self.scratch);
+        if let Some(&number) = self.numbers.get(&self.scratch) {
+            return number.into();
+        }
+        let number = self.numbers.len() as u32 + 1;
+        self.bytes.extend(&self.scratch);
+        self.numbers.insert(self.scratch.clone(), number);
+        number.into()
+    }
+
+    pub fn write_to(&self, bytes: &mut Vec<u8>) {
+        put(bytes, &(self.numbers.len() as u32));
+        bytes.extend(&self.bytes);
+    }
+}
+
+/// Appends a bit for each word that differs from its guess, plus `bias`, and then those differences.
+fn put_row<const N: usize>(bytes: &mut Vec<u8>, row: &[i64; N], guess: &[i64; N], bias: u32) {
+    let changed = (0..N).filter(|&word| row[word] != guess[word]);
+    put(bytes, &(changed.clone().map(|word| 1 << word).sum::<u32>() + bias));
+    changed.for_each(|word| put(bytes, &row[word].wrapping_sub(guess[word])));
+}
+
+/// Appends what turns `old` into `new`, both in key order. `link` fills in the words that number a record's
+/// definitions, and leaves them 0 where they are those of the old record.
+pub fn put_changes<T: Record<K, N>, const K: usize, const N: usize>(
+    bytes: &mut Vec<u8>,
+    old: impl Iterator<Item = T>,
+    new: impl Iterator<Item = T>,
+    mut link: impl FnMut(&T, Option<&T>, &mut [i64; N]),
+) {
+    let (mut old, mut new) = (old.peekable(), new.peekable());
+    let (mut list, mut count) = (Vec::new(), 0_u32);
+    let (mut last_key, mut last_row) = ([0; K], [0; N]);
+    while let Some(key) = old.peek().into_iter().chain(new.peek()).map(T::key).min() {
+        let before = old.next_if(|record| record.key() == key);
+        let guess = before.as_ref().map(T::words);
+        let row = new.next_if(|record| record.key() == key).map(|record| {
+            let mut row = record.words();
+            link(&record, before.as_ref(), &mut row);
+            row
+        });
+        if row == guess {
+            continue;
+        }
+        put_row(&mut list, &key, &last_key, 0);
+        match row {
+            Some(row) => put_row(&mut list, &row, &guess.unwrap_or(last_row), 1),
+            None => list.push(0),
+        }
+        (last_key, last_row, count) = (key, row.unwrap_or(last_row), count + 1);
+    }
+    put(bytes, &count);
+    bytes.extend(list);
+}
+
+/// The bytes that are yet to be read.
+pub struct Input<'a>(pub &'a [u8]);
+
+impl<'a> Input<'a> {
+    pub fn take<T: Deserialize<'a>>(&mut self) -> Loaded<T> {
+        let value;
+        (value, self.0) = postcard::take_from_bytes(self.0).map_err(|error| match error {
+            postcard::Error::DeserializeUnexpectedEnd => Malformed("it ends early"),
+            _ => Malformed("a value is out of range"),
+        })?;
+        Ok(value)
+    }
+
+    /// Reads a [`Table`] of at most `limit` definitions.
+    pub fn table<T>(
+        &mut self,
+        what: &'static str,
+        limit: u32,
+        mut read: impl FnMut(&mut Self) -> Loaded<T>,
+    ) -> Loaded<Definitions<T>> {
+        let count: u32 = self.take()?;
+        super::error::within(what, count as usize, limit)?;
+        (0..count).map(|_| read(self)).collect::<Loaded<_>>().map(Definitions)
+    }
+
+    fn row<const N: usize>(&mut self, changed: u32, mut row: [i64; N]) -> Loaded<[i64; N]> {
+        if changed >> N != 0 {
+            return Err(Malformed("a record has too many words"));
+        }
+        for word in (0..N).filter(|word| changed >> word & 1 == 1) {
+            row[word] = row[word].wrapping_add(self.take()?);
+        }
+        Ok(row)
+    }
+
+    /// Reads what [`put_changes`] wrote. `apply` gets each key, the old record, and the new words unless it is removed.
+    pub fn changes<T: Record<K, N>, const K: usize, const N: usize>(
+        &mut self,
+        old: impl Fn(T::Key) -> Option<T>,
+        mut apply: impl FnMut(T::Key, Option<T>, Option<[i64; N]>) -> Loaded<()>,
+    ) -> Loaded<()> {
+        let (mut last_key, mut last_row) = (None, [0; N]);
+        for _ in 0..self.take::<u32>()? {
+            let changed = self.take()?;
+            let words = self.row(changed, last_key.unwrap_or([0; K]))?;
+            let key = T::parse_key(words).filter(|_| last_key < Some(words));
+            let key = key.ok_or(Malformed("a key is out of range or out of order"))?;
+            let before = old(key);
+            let row = match self.take::<u32>()?.checked_sub(1) {
+                Some(changed) => Some(self.row(changed, before.as_ref().map_or(last_row, T::words))?),
+                None if before.is_some() => None,
+                None => return Err(Malformed("it removes something that is not there")),
+            };
+            (last_key, last_row) = (Some(words), row.unwrap_or(last_row));
+            apply(key, before, row)?;
+        }
+        Ok(())
+    }
+}
+
+/// A [`Table`] that has been read.
+pub struct Definitions<T>(Vec<T>);
+
+impl<T: Clone> Definitions<T> {
+    /// The definition with that number; for 0, the old record's.
+    pub fn get(&self, number: i64, old: impl FnOnce() -> Option<T>) -> Loaded<T> {
+        let found = match usize::try_from(number) {
+            Ok(0) => old(),
+            Ok(number) => self.0.get(number - 1).cloned(),
+            Err(_) => None,
+        };
+        found.ok_or(Malformed("it uses a definition that is not there"))
+    }
+}
