@@ -25,7 +25,7 @@ pub use diff::{Cause, Difference, Differences, DifferencesAt, ReplayDiff, diff, 
 pub use error::Error;
 pub use file::{
     Ending, FORMAT_VERSION, Header, Metadata, Options, Player, REPLAY_MAGIC, Recorder, ReplayFile, Rules, Summary,
-    Verdict, Verification, inspect, rerecord, verify, verify_file,
+    Verdict, Verification, inspect, rerecord, verify, verify_file, verify_file_with,
 };
 pub use game::{Game, Recordable, hash_of};
 pub use history::{Delivery, History, Status};

@@ -19,7 +19,7 @@ pub(crate) use playback::Playback;
 pub use player::Player;
 pub use recorder::{Options, Recorder};
 pub use rerecord::rerecord;
-pub use verify::{Verdict, Verification, verify, verify_file};
+pub use verify::{Verdict, Verification, verify, verify_file, verify_file_with};
 
 /// Writes a hash as 16 hexadecimal digits, since many JSON readers round numbers above 2^53.
 pub(crate) fn hex<S: serde::Serializer>(hash: &u64, serializer: S) -> Result<S::Ok, S::Error> {

@@ -105,9 +105,17 @@ impl<G> fmt::Display for Verification<G> {
 /// Runs a replay's inputs from its start state, and compares every hash and keyframe with the result. It holds one
 /// chunk and two states in memory, however long the replay is.
 pub fn verify<G: Recordable>(input: impl Read, limits: &Limits) -> Result<Verification<G>, Error> {
+    verify_with(input, limits, |_| {})
+}
+
+fn verify_with<G: Recordable>(
+    input: impl Read,
+    limits: &Limits,
+    before_tick: impl FnMut(&mut G),
+) -> Result<Verification<G>, Error> {
     let mut playback = Playback::<G, _>::open(input, limits)?;
     let start_hash = playback.game.hash();
-    let (verdict, tick) = match judge(&mut playback) {
+    let (verdict, tick) = match judge(&mut playback, before_tick) {
         Err(Error::IllegalInput { tick, reason }) => (Verdict::IllegalInput { tick, reason }, tick),
         verdict => (verdict?, playback.reader.tick),
     };
@@ -118,6 +126,16 @@ pub fn verify<G: Recordable>(input: impl Read, limits: &Limits) -> Result<Verifi
 
 /// [`verify`] for a file, which is refused before any tick is run if it is too large or too long.
 pub fn verify_file<G: Recordable>(path: impl AsRef<Path>, limits: &Limits) -> Result<Verification<G>, Error> {
+    verify_file_with(path, limits, |_| {})
+}
+
+/// [`verify_file`], calling `before_tick` before each tick: to report progress, or to set what is not state, such as a
+/// world's vector level.
+pub fn verify_file_with<G: Recordable>(
+    path: impl AsRef<Path>,
+    limits: &Limits,
+    before_tick: impl FnMut(&mut G),
+) -> Result<Verification<G>, Error> {
     let mut file = File::open(path)?;
     let metadata = file.metadata()?;
     // A pipe can be read only once.
@@ -126,10 +144,13 @@ pub fn verify_file<G: Recordable>(path: impl AsRef<Path>, limits: &Limits) -> Re
         inspect(&file, limits)?;
         file.rewind()?;
     }
-    verify(file, limits)
+    verify_with(file, limits, before_tick)
 }
 
-fn judge<G: Recordable>(playback: &mut Playback<G, impl Read>) -> Result<Verdict, Error> {
+fn judge<G: Recordable>(
+    playback: &mut Playback<G, impl Read>,
+    mut before_tick: impl FnMut(&mut G),
+) -> Result<Verdict, Error> {
     loop {
         let (tick, recorded, computed) = (playback.reader.tick, playback.reader.hash, playback.game.hash());
         if recorded != computed {
@@ -139,6 +160,7 @@ fn judge<G: Recordable>(playback: &mut Playback<G, impl Read>) -> Result<Verdict
         if !is_start && playback.keyframe()?.is_some_and(|keyframe| keyframe.hash() != computed) {
             return Ok(Verdict::FalseKeyframe { tick });
         }
+        before_tick(&mut playback.game);
         playback.advance()?;
         match playback.reader.ending {
             None => {}
