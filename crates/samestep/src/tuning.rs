@@ -27,6 +27,18 @@ pub const CONTACT_BIAS_SHIFT: u32 = 4;
 /// See [`CONTACT_BIAS_SHIFT`].
 pub const CONTACT_SOFTNESS_SHIFT: u32 = 5;
 
+/// Face to face, bodies of like mass resist tilting 4 times as stiffly as sinking. With one stiffness for both, a column
+/// of over 20 boxes buckles under its own weight.
+pub const TILT_STIFFNESS_SHIFT: u32 = 2;
+
+/// Each pass overshoots their tilt by this much (Q30, 0.59), which carries a bend along a stack fast enough for that
+/// stiffness to be stable. From about 0.75 the overshoot itself rings.
+pub const TILT_OVERSHOOT: i32 = 150 << 22;
+
+/// Masses are alike if neither body's share of an impulse is this far from a half (Q30): 7 to 3. Under a much heavier
+/// body the passes converge too slowly, and the stiffer tilt would keep it rocking.
+pub const ALIKE_MASSES: i32 = (1 << 30) / 5;
+
 /// Overlapping bodies part no faster than this, so that a spawn inside a pile is no explosion.
 pub const MAX_PUSH_OUT: i32 = 3 * SPEED;
 

@@ -41,6 +41,12 @@ pub struct Motion {
     pub resting: bool,
 }
 
+/// Keeps a centre off the negative extreme, which has no mirror image.
+#[inline]
+pub fn in_world(centre: Position) -> Position {
+    Position::from_raw(centre.raw().map(|coordinate| coordinate.max(1 - (1 << 30))))
+}
+
 /// A body in a [`World`](crate::World).
 #[derive(Debug)]
 pub struct Body {

@@ -7,7 +7,7 @@ use crate::{
     error::require,
     state::{
         Departure,
-        body::Motion,
+        body::{Motion, in_world},
         model::{Colliders, Model},
         rest::TreeEdit,
     },
@@ -19,6 +19,9 @@ const RECENT_MODELS: usize = 64;
 /// Drops whatever motion the body's model does not allow.
 fn conform(body: &mut Body) {
     let motion = &mut body.motion;
+    motion.centre = in_world(motion.centre);
+    motion.velocity = LinearVelocity::from_raw(motion.velocity.raw().map(|speed| speed.max(-i32::MAX)));
+    motion.spin = motion.spin.max(-AngularVelocity::MAX);
     if body.model.properties.kind == BodyKind::Static {
         *motion = Motion { centre: motion.centre, angle: motion.angle, ..Motion::default() };
     } else if !body.model.turns() {

@@ -115,6 +115,7 @@ impl World {
         let ([x, y], spin) = (body.velocity().raw(), body.angular_velocity().raw());
         let mut wanted = if body.motion.course == Course::Steady { [x, y, spin] } else { [0; 3] };
         edit(&mut wanted);
+        wanted = wanted.map(|speed| speed.max(-i32::MAX));
         wanted[2] *= i32::from(body.model.turns());
         let course = if wanted == [0; 3] { Course::Steady } else { course };
         if (wanted, course) != ([x, y, spin], body.motion.course) {

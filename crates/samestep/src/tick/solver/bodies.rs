@@ -11,7 +11,7 @@ use crate::{
     round,
     state::{
         State,
-        body::Course,
+        body::{Course, in_world},
         model::{Model, Rim},
     },
     tuning::{MAX_SPEED, STILL_TICKS, STILL_TRAVEL},
@@ -43,7 +43,7 @@ pub struct Bodies {
     /// What free motion adds to the velocities each substep.
     gains: Vec<Row>,
     /// The velocities before this substep's constraints.
-    unconstrained: Vec<Row>,
+    pub unconstrained: Vec<Row>,
     /// The velocities at the start of the tick.
     initial: Vec<Row>,
     /// What free motion adds to the Q24 velocity and spin over the tick.
@@ -204,7 +204,7 @@ impl Bodies {
             let ([vx, vy, spin], [x, y, turn, _]) = (wanted.map(round::saturate), self.travels[slot]);
             let (motion, model) = (&mut body.motion, &*body.model);
             let target = [motion.centre.raw()[0] + x, motion.centre.raw()[1] + y];
-            motion.centre = Position::from_raw(target);
+            motion.centre = in_world(Position::from_raw(target));
             motion.angle = crate::Angle::from_raw(motion.angle.raw().wrapping_add_signed(turn));
             (motion.velocity, motion.spin) = (LinearVelocity::from_raw([vx, vy]), AngularVelocity::from_raw(spin));
             saturations +=

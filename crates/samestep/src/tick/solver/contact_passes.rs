@@ -10,7 +10,10 @@ use super::{
 };
 use crate::{
     lanes::{Batch, Fx, Lanes, Row, Vec2},
-    tuning::{CONTACT_BIAS_SHIFT, CONTACT_SOFTNESS_SHIFT, MAX_IMPULSE, MAX_PUSH_OUT, MAX_SIDE_IMPULSE, MAX_SPEED},
+    tuning::{
+        CONTACT_BIAS_SHIFT, CONTACT_SOFTNESS_SHIFT, MAX_IMPULSE, MAX_PUSH_OUT, MAX_SIDE_IMPULSE, MAX_SPEED,
+        TILT_STIFFNESS_SHIFT,
+    },
 };
 
 type Speed<L> = Fx<L, 20>;
@@ -38,10 +41,13 @@ fn stop<L: Lanes, const TWO: bool>(batch: &Batch<L>, excess: [Speed<L>; 2]) -> [
         (batch.get(BLOCK[0]) * excess[0] + batch.get(BLOCK[2]) * excess[1]).clamp(low[0], high[0]),
         (batch.get(BLOCK[1]) * excess[1] + batch.get(BLOCK[2]) * excess[0]).clamp(low[1], high[1]),
     ];
-    [
+    let change = [
         (batch.get(MASS[0]) * excess[0] + batch.get(COUPLING[0]) * together[1]).clamp(low[0], high[0]),
         (batch.get(MASS[1]) * excess[1] + batch.get(COUPLING[1]) * together[0]).clamp(low[1], high[1]),
-    ]
+    ];
+    let room = (change[0] - low[0]).min(change[1] - low[1]);
+    let couple = (batch.get(TILT_MASS) * (excess[0].halved(1) - excess[1].halved(1))).clamp::<20>(-room, room);
+    [change[0] + couple, change[1] - couple]
 }
 
 #[inline(always)]
@@ -100,11 +106,18 @@ fn solve_softly<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, velocities: &mu
         excess[point] = excess[point] + slack;
     }
     let mut change = stop::<L, TWO>(batch, excess);
+    let rigid = [batch.get(IMPULSE[0]) + change[0], batch.get(IMPULSE[1]) + change[1]];
+    // Where tilting is stiffened, each point gives way mostly by the mean of the two impulses.
+    let mut lean = free.of(0);
+    if TWO {
+        let difference = (rigid[0] - rigid[1]).only(soft[0] & soft[1] & batch.get(TILT_MASS).below(0));
+        lean = difference.halved(1) - difference.halved(1 + TILT_STIFFNESS_SHIFT);
+    }
     for point in 0..1 + usize::from(TWO) {
-        let rigid = batch.get(IMPULSE[point]) + change[point];
-        let give = (rigid + (rigid & free)).halved(CONTACT_SOFTNESS_SHIFT + 1).only(soft[point]);
+        let load = if point == 0 { rigid[0] - lean } else { rigid[1] + lean };
+        let give = (load + (load & free)).halved(CONTACT_SOFTNESS_SHIFT + 1).only(soft[point]).min(rigid[point]);
         change[point] = change[point] - give;
-        batch.set(IMPULSE[point], rigid - give);
+        batch.set(IMPULSE[point], rigid[point] - give);
     }
     apply::<L, TWO>(batch, &mut ends, change, None);
     ends.scatter(batch, SLOTS, velocities, MAX_SPEED);
@@ -150,6 +163,23 @@ fn relax<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, velocities: &mut [Row]
     ends.scatter(batch, SLOTS, velocities, MAX_SPEED);
 }
 
+/// A bounce happens once: this takes its impulses out of what the next substep repeats.
+#[inline(always)]
+fn forget_bounces<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, unconstrained: &mut [Row]) {
+    if !bounces(batch, true) {
+        return;
+    }
+    let bounced = batch.get(BOUNCE[0]).above(0) | batch.get(BOUNCE[1]).above(0);
+    let mut spent = [batch.get(FRICTION_IMPULSE); 3];
+    for (spent, column) in spent.iter_mut().zip([IMPULSE[0], IMPULSE[1], FRICTION_IMPULSE]) {
+        *spent = batch.get(column).only(bounced);
+        batch.set(column, batch.get(column) - *spent);
+    }
+    let mut ends = Ends::gather(batch, SLOTS, unconstrained);
+    apply::<L, TWO>(batch, &mut ends, [spent[0], spent[1]], Some(spent[2]));
+    ends.scatter(batch, SLOTS, unconstrained, 3 * MAX_SPEED);
+}
+
 /// Runs a kernel on every batch, in its shorter form where no lane has a second point.
 macro_rules! each_batch {
     ($rows:ident, $lanes:ident, |$batch:ident| $kernel:ident($($argument:expr),*)) => {
@@ -188,5 +218,8 @@ impl ContactRows {
     pub fn relax<L: Lanes>(&mut self, lanes: L, bodies: &mut Bodies, first: bool) {
         let (velocities, moved) = (&mut bodies.velocities[..], &bodies.moved[..]);
         each_batch!(self, lanes, |batch| relax(&mut batch, velocities, moved, first));
+        if first {
+            each_batch!(self, lanes, |batch| forget_bounces(&mut batch, &mut bodies.unconstrained));
+        }
     }
 }

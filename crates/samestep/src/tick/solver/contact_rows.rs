@@ -8,7 +8,7 @@ use super::{
 use crate::{
     lanes::{Batch, Fx, Lanes, Row, Table, Vec2},
     tick::manifolds::{IMPULSES, LINK, Manifolds},
-    tuning::IMPACT_SPEED,
+    tuning::{ALIKE_MASSES, IMPACT_SPEED, TILT_OVERSHOOT},
 };
 
 // In the order that the passes read them. Masses and couplings are negated, so that a pass only adds products.
@@ -32,6 +32,8 @@ samestep_math::columns! {
     BLOCK: [25; 3],
     /// How much of the other point's impulse each point takes back.
     COUPLING: [25; 2],
+    /// The extra couple for half the difference of the points' speeds. Zero where tilting is not stiffened.
+    TILT_MASS: 25,
     FRICTION: 16,
     FRICTION_IMPULSE: 20,
     FRICTION_LEVERS: [30; 2],
@@ -155,6 +157,10 @@ fn set_up_block<L: Lanes>(
     // Points that act almost as one, as on a body that cannot turn, make the matrix singular. Weakening their coupling
     // by 1/64 slows the solve a little, and leaves its fixed point alone.
     let likeness = (ratio(shared, masses[0]) * ratio(shared, masses[1])).round::<24>();
+    let tilt = (first.stiffness() - shared + second.stiffness() - shared).max(shared.of(1 << 18));
+    let alike = (batch.get(SHARE) - Fx::splat(batch.lanes, ONE / 2)).abs().below(ALIKE_MASSES);
+    let overshoot = Fx::<L, 30>::splat(batch.lanes, -2 * TILT_OVERSHOOT);
+    batch.set(TILT_MASS, (effective_mass(tilt) * overshoot).round().only(two & alike));
     let shared = likeness.above(31 << 19).select(shared - shared.halved(6), shared);
     let couplings = [ratio(shared, masses[0]), ratio(shared, masses[1])];
     let rest = (likeness.of(1 << 24) - (couplings[0] * couplings[1]).round()).max(likeness.of(1 << 18));

@@ -259,6 +259,9 @@ impl Joints {
             || {
                 for mut batch in self.table.batches(lanes) {
                     let mut ends = Ends::gather(&batch, SLOTS, &bodies.velocities);
+                    let shift = Vec2::new(batch.get(SHIFT[0]), batch.get(SHIFT[1]));
+                    Effect(shift, [batch.get(SHIFT[2]), batch.get(SHIFT[3])]).apply(&batch, &mut ends);
+                    limit_speeds(&mut ends, MAX_SPEED);
                     solve(&mut batch, &mut ends, true);
                     ends.scatter(&batch, SLOTS, &mut bodies.velocities, MAX_SPEED);
                 }
@@ -276,13 +279,14 @@ impl Joints {
                         let turned = relative_spin(&Ends::gather(&batch, SLOTS, &bodies.moved)).halved(4).reread();
                         batch.set(ANGLE, batch.get(ANGLE) + turned);
                     }
-                    // The impulses so far move to the new rows, so that the next substep repeats them there.
+                    // The next substep repeats the impulses so far, and must do so along the new rows.
                     let mut ends = Ends::gather(&batch, SLOTS, &bodies.velocities);
                     let old = Effect::so_far(&batch);
                     aim(&mut batch, &self.poses, ends.scale);
                     let new = Effect::so_far(&batch);
-                    Effect(new.0 - old.0, [new.1[0] - old.1[0], new.1[1] - old.1[1]]).apply(&batch, &mut ends);
-                    limit_speeds(&mut ends, MAX_SPEED);
+                    batch.set_vec([SHIFT[0], SHIFT[1]], new.0 - old.0);
+                    batch.set(SHIFT[2], new.1[0] - old.1[0]);
+                    batch.set(SHIFT[3], new.1[1] - old.1[1]);
                     solve(&mut batch, &mut ends, false);
                     ends.scatter(&batch, SLOTS, &mut bodies.velocities, MAX_SPEED);
                 }

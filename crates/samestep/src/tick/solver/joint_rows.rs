@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Counters, Joint,
     def::{Drive, Frame},
-    lanes::{Batch, Column, Lanes},
+    lanes::{Batch, Column, Fx, Lanes},
     round,
     state::{State, joint::Softness, model::Rim},
     tuning::{JOINT_BIAS_SHIFT, JOINT_SOFTNESS_SHIFT, MAX_IMPULSE},
@@ -40,6 +40,8 @@ samestep_math::columns! {
     MASS: [30; 2],
     COUPLING: 25,
     ERROR: [16; 2],
+    /// What moving the impulses to the new rows adds to the next substep: the impulse, then each rim's speed.
+    SHIFT: [20; 4],
     /// Radians from the middle of the turn's limit.
     ANGLE: 24,
     // The softness and strength of what holds the anchors together.
@@ -209,6 +211,9 @@ impl Joints {
                     batch.slice_mut(NEEDS)[0] = batch.slice(FLAGS).iter().fold(0, |all, flags| all | flags);
                     for (column, flag) in IMPULSES.into_iter().zip(IMPULSE_FLAGS) {
                         batch.set(column, batch.get(column).only(batch.get(FLAGS).has(flag)));
+                    }
+                    for column in SHIFT {
+                        batch.set(column, Fx::splat(lanes, 0));
                     }
                     let inertia = Inertia::gather(&batch, SLOTS, &bodies.masses);
                     batch.set(SHARE, inertia.share);
