@@ -68,6 +68,9 @@ impl Trace {
             };
             push(kind, event.a.handle.id().0, Some(event.b.handle.id().0));
         }
+        for body in world.destroyed() {
+            push("destroyed", body.id().0, None);
+        }
         for (joint, _) in world.broken_joints() {
             push("joint_broken", joint.a.0, Some(joint.b.0));
         }

@@ -39,7 +39,7 @@ pub use samestep_geom::{self as geom, Aabb, Shape, ShapeError, Transform};
 pub use samestep_math::{self as math, lanes::SimdLevel, *};
 pub use snapshot::{LoadOptions, SNAPSHOT_MAGIC, SNAPSHOT_VERSION, SnapshotError};
 pub use state::{Body, Joint};
-pub use world::World;
+pub use world::{BodyContact, ContactBuffers, Mover, Stages, World};
 
 /// Ticks a second.
 pub const TICK_RATE: u32 = 64;

@@ -1,6 +1,6 @@
 //! What a step tells the game.
 
-use crate::{BodyHandle, BodyId, GeometryPoint, ImpulseMagnitude, JointId, Speed, UnitVec2};
+use crate::{Body, BodyHandle, BodyId, GeometryPoint, ImpulseMagnitude, JointId, Speed, UnitVec2};
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
@@ -85,6 +85,7 @@ pub(crate) struct Report {
     pub moved: Vec<BodyId>,
     pub fell_asleep: Vec<BodyId>,
     pub broken_joints: Vec<(JointId, u64)>,
+    pub destroyed: Vec<Body>,
     pub counters: Counters,
 }
 
@@ -94,12 +95,13 @@ impl Report {
     }
 
     pub fn copy_from(&mut self, other: &Self) {
-        let Self { events, hits, moved, fell_asleep, broken_joints, counters } = other;
+        let Self { events, hits, moved, fell_asleep, broken_joints, destroyed, counters } = other;
         self.events.clone_from(events);
         self.hits.clone_from(hits);
         self.moved.clone_from(moved);
         self.fell_asleep.clone_from(fell_asleep);
         self.broken_joints.clone_from(broken_joints);
+        self.destroyed.clone_from(destroyed);
         self.counters = *counters;
     }
 }

@@ -40,6 +40,17 @@ pub enum Gravity {
     Own(LinearAcceleration),
 }
 
+impl Gravity {
+    /// The raw acceleration, given the world's.
+    #[inline]
+    pub(crate) fn pull(self, world: [i32; 2]) -> [i64; 2] {
+        match self {
+            Self::Scaled(scale) => world.map(|pull| crate::round::shift(i64::from(pull) * i64::from(scale.raw()), 16)),
+            Self::Own(pull) => pull.raw().map(i64::from),
+        }
+    }
+}
+
 impl Default for Gravity {
     fn default() -> Self {
         Self::Scaled(Scalar::ONE)

@@ -88,7 +88,7 @@ pub struct Collider {
     pub one_way: Option<UnitVec2>,
     /// A disabled collider meets nothing.
     pub enabled: bool,
-    /// What it takes each tick from the health of a dynamic body that it touches.
+    /// On a dynamic body: what it takes each tick from the health of each dynamic body that it touches or senses.
     pub damage: u32,
     /// Anything, for the game. It is state.
     pub user_data: u64,

@@ -116,6 +116,7 @@ impl<'a> Loader<'a> {
         if resting {
             self.entering.include(&body, None);
         }
+        self.state.index.mortals.note(body.id(), body.health);
         self.state.bodies.insert(body, !resting);
         Ok(())
     }

@@ -5,6 +5,7 @@
 pub(crate) mod body;
 pub(crate) mod contact;
 pub(crate) mod digest;
+pub(crate) mod health;
 pub(crate) mod joint;
 pub(crate) mod map;
 pub(crate) mod model;
@@ -60,6 +61,7 @@ pub(crate) struct Index {
     pub joints: SharedMap<(BodyId, JointId), ()>,
     /// The reversed key of each resting contact.
     pub contacts: SharedMap<ContactKey, ()>,
+    pub mortals: health::Mortals,
 }
 
 impl State {
@@ -87,7 +89,7 @@ impl State {
     }
 
     pub fn hash(&self) -> u64 {
-        let Settings { gravity, sleep } = self.settings;
+        let Settings { gravity, sleep, arcade_iterations } = self.settings;
         let departed =
             self.departed.values().fold(0_u64, |sum, &Departure { party: Party { handle, user_data }, count }| {
                 let words = [
@@ -98,7 +100,11 @@ impl State {
                 sum.wrapping_add(digest(words))
             });
         let ([a, b], [c, d], [e, f]) = (self.bodies.digests(), self.joints.digests(), self.contacts.digests());
-        let small = [pack([RULES_REVISION as i32, self.last_id as i32]), pack(gravity.raw()), sleep.into()];
+        let small = [
+            pack([RULES_REVISION as i32, self.last_id as i32]),
+            pack(gravity.raw()),
+            pack([sleep.into(), arcade_iterations.into()]),
+        ];
         digest([self.tick, small[0], small[1], small[2], a, b, c, d, e, f, self.excluded_sum, departed])
     }
 

@@ -143,6 +143,17 @@ impl Contacts {
         }
     }
 
+    /// Takes every contact from the solver. Only the gaps then decide which touch.
+    pub fn leave_unsolved(&mut self, manifolds: &Manifolds) {
+        let solid = self.next.iter_mut().filter(|contact| matches!(contact.touch, Touch::Near | Touch::Solid));
+        for (contact, link) in solid.zip(self.links.drain(..)) {
+            if manifolds.get(link.item as usize).gap() < SLOP {
+                contact.touch = Touch::Solid;
+            }
+        }
+        self.rolling.clear();
+    }
+
     /// Keeps the contacts that touch, with their impulses, and reports the hits.
     pub fn finish(&mut self, state: &State, slots: &Slots, manifolds: &Manifolds, report: &mut Report) {
         report.counters.contacts = self.links.len() as u32;

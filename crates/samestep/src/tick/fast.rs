@@ -38,6 +38,8 @@ const NO_STOP: Stop = Stop { time: i64::MAX, other: 0, carry: [0; 2] };
 
 #[derive(Default)]
 pub struct FastBodies {
+    /// Nothing is stopped.
+    pub senses_only: bool,
     fast: Vec<bool>,
     stops: Vec<Stop>,
     swept: Vec<Row>,
@@ -284,7 +286,9 @@ impl FastBodies {
     fn apply_stops(&mut self, bodies: &mut Bodies) {
         for (slot, stop) in self.stops.iter_mut().enumerate().filter(|(_, stop)| stop.time <= WHOLE) {
             let Stop { time, carry, .. } = core::mem::replace(stop, NO_STOP);
-            bodies.stop(slot, time, carry);
+            if !self.senses_only {
+                bodies.stop(slot, time, carry);
+            }
         }
     }
 }

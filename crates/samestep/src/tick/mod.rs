@@ -2,6 +2,7 @@
 //! spare capacity.
 
 mod contacts;
+mod damage;
 mod events;
 mod fast;
 mod manifolds;
@@ -17,6 +18,7 @@ use crate::{
     report::Report,
     state::State,
 };
+pub use damage::damage_taken;
 pub use solver::{joint_reaction, separation_of_anchors, spin_for_turn};
 
 /// The working memory of each stage.
@@ -32,7 +34,15 @@ pub struct Scratch {
     islands: sleep::Islands,
 }
 
+/// Which of the stages that a game may leave out are run.
+#[derive(Clone, Copy)]
+pub struct BuiltIn {
+    pub resolve: bool,
+    pub damage: bool,
+}
+
 pub struct Tick<'a> {
+    pub built_in: BuiltIn,
     pub state: &'a mut State,
     pub scratch: &'a mut Scratch,
     pub report: &'a mut Report,
@@ -42,7 +52,7 @@ impl Kernel for Tick<'_> {
     type Output = ();
 
     fn run<L: Lanes>(self, lanes: L) {
-        let Self { state, scratch, report } = self;
+        let Self { built_in, state, scratch, report } = self;
         let Scratch { slots, proxies, pairs, manifolds, contacts, solver, fast, islands } = scratch;
         report.clear();
         report.counters.saturations = core::mem::take(&mut state.saturations);
@@ -61,6 +71,10 @@ impl Kernel for Tick<'_> {
         pairs.find(lanes, state, proxies, &mut report.counters);
         manifolds.collide(lanes, proxies, &pairs.list);
         contacts.gather(state, proxies, &pairs.list, manifolds);
+        if !built_in.resolve {
+            contacts.leave_unsolved(manifolds);
+        }
+        fast.senses_only = !built_in.resolve;
         solver.solve(lanes, state, slots, proxies, contacts, manifolds, &mut report.counters);
         fast.sweep(lanes, state, proxies, &mut solver.bodies, &mut contacts.crossings, &mut report.counters);
         contacts.finish(state, slots, manifolds, report);
@@ -69,6 +83,9 @@ impl Kernel for Tick<'_> {
 
         events::compare(state, slots, &contacts.next, report);
         state.contacts.swap_awake(&mut contacts.next);
+        if built_in.damage {
+            damage::deal(state, slots);
+        }
         state.tick = state.tick.wrapping_add(1);
         islands.sleep(state, slots, report);
     }

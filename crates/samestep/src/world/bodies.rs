@@ -108,6 +108,7 @@ impl World {
         let motion = Motion { centre, angle, velocity, spin: angular_velocity, ..Motion::default() };
         let mut body = Body { party: Party { handle, user_data }, motion, health, model };
         conform(&mut body);
+        state.index.mortals.note(id, health);
         let at_rest = body.motion.velocity == LinearVelocity::ZERO && body.motion.spin == AngularVelocity::ZERO;
         body.motion.resting |= asleep && at_rest && properties.can_sleep && state.settings.sleep;
         if body.motion.resting {
@@ -261,10 +262,16 @@ impl World {
         !stay
     }
 
-    /// Sets a body's health, or with `None` makes it proof against damage.
+    /// Sets a body's health, or with `None` makes it proof against damage. At zero or less, the next step destroys it.
     pub fn set_health(&mut self, key: impl BodyKey, health: Option<i32>) -> Result<()> {
         let id = self.try_body(key)?.id();
-        self.state_mut().bodies.edit(id, |body| body.health = health);
+        let state = self.state_mut();
+        // What touches it may hurt it now.
+        if state.bodies.get(id).is_some_and(|body| body.health.is_none()) && health.is_some() {
+            state.wake([id].into());
+        }
+        state.bodies.edit(id, |body| body.health = health);
+        state.index.mortals.note(id, health);
         Ok(())
     }
 

@@ -1,18 +1,22 @@
 //! The world, and the calls that a game makes on it.
 
 mod bodies;
+mod contact_buffers;
 mod joints;
 mod motion;
+mod stages;
 
 use crate::{
     BodyId, Counters, Error, Event, Hit, JointId, Result, Settings, SimdLevel,
     lanes::Engine,
     report::Report,
     state::{State, model::Model},
-    tick::{Scratch, Tick},
+    tick::{BuiltIn, Scratch, Tick},
 };
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
+pub use contact_buffers::{BodyContact, ContactBuffers};
 use core::fmt;
+pub use stages::{Mover, Stages};
 
 /// Bodies and joints, advanced 1/64 s at a time.
 ///
@@ -25,6 +29,7 @@ pub struct World {
     engine: Engine,
     /// Made by the first step, so that a saved world stays small.
     scratch: Option<Box<Scratch>>,
+    handover: stages::Handover,
     /// Models made lately, by the low bits of their digests, for new bodies to share.
     recent_models: Vec<Option<Arc<Model>>>,
 }
@@ -95,9 +100,13 @@ impl World {
 
     /// Advances one tick. It never fails: what passes a limit saturates, and is [counted](Self::counters).
     pub fn step(&mut self) {
+        self.step_with(Stages::new());
+    }
+
+    fn run_tick(&mut self, built_in: BuiltIn) {
         self.state_mut();
         let scratch = self.scratch.get_or_insert_default();
-        self.engine.run(Tick { state: &mut self.state, scratch, report: &mut self.report });
+        self.engine.run(Tick { state: &mut self.state, scratch, report: &mut self.report, built_in });
     }
 
     /// How many ticks have run.

@@ -288,6 +288,8 @@ impl<I: Iterator<Item = u8>> Dice<I> {
                 settings.gravity =
                     self.maybe(4, |dice| LinearAcceleration::from_raw(dice.pair(27))).unwrap_or(settings.gravity);
                 settings.sleep = !self.one_in(6);
+                settings.arcade_iterations =
+                    [0, 1, 4, 255][usize::from(self.one_in(2)) * 2 + usize::from(self.one_in(2))];
                 world.set_settings(settings);
                 Ok(())
             }

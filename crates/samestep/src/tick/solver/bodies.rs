@@ -4,7 +4,7 @@
 //! constraints changed in it is added, so a body that touches nothing loses no precision.
 
 use crate::{
-    AngularVelocity, Body, BodyKind, Counters, Gravity, LinearVelocity, Position,
+    AngularVelocity, Body, BodyKind, Counters, LinearVelocity, Position,
     geom::impact::WHOLE,
     lanes::{Fx, Lanes, MAX_WIDTH, Row},
     report::Report,
@@ -60,10 +60,7 @@ fn velocity_of(body: &Body) -> [i64; 3] {
 /// The velocity that gravity, pushes and damping would leave a dynamic body with.
 #[inline]
 fn free_velocity(body: &Body, model: &Model, gravity: [i32; 2]) -> [i64; 3] {
-    let [x, y] = match model.properties.gravity {
-        Gravity::Scaled(scale) => gravity.map(|pull| round::shift(i64::from(pull) * i64::from(scale.raw()), 16)),
-        Gravity::Own(pull) => pull.raw().map(i64::from),
-    };
+    let [x, y] = model.properties.gravity.pull(gravity);
     let (velocity, push) = (velocity_of(body), body.motion.push);
     let mut free =
         [0, 1, 2].map(|k| velocity[k] + round::shift([x, y, 0][k].saturating_add(push[k]).clamp(-1 << 60, 1 << 60), 6));
