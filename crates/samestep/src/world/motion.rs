@@ -145,7 +145,7 @@ impl World {
         if body.kind() != BodyKind::Kinematic {
             return Err(Error::NotKinematic(body.id()));
         }
-        let [x, y] = (position - body.position()).raw().map(|travel| round::saturate(i64::from(travel) << 10));
+        let [x, y] = (position - body.position()).raw().map(|travel| round::saturate(i64::from(travel) << 14));
         let spin = spin_for_turn(angle.raw().wrapping_sub(body.angle().raw()) as i32);
         self.set_course(key, Course::Arriving, |wanted| *wanted = [x, y, spin])
     }
