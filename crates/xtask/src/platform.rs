@@ -26,7 +26,7 @@ pub enum Trial {
 /// A real or emulated processor.
 pub struct Machine {
     pub launcher: Launcher,
-    /// The vector levels that a program may find there.
+    /// The vector levels to try there. The last is the best that it has.
     pub levels: &'static [&'static str],
 }
 
@@ -36,6 +36,7 @@ pub enum Launcher {
     Qemu { program: String, arguments: [String; 2] },
     Node,
     Wine,
+    Bochs,
 }
 
 /// A program on `PATH`, and the Debian packages that provide it.
@@ -58,11 +59,12 @@ const HOST: &[&str] = std::cfg_select! {
 /// Every platform, the host first.
 pub static PLATFORMS: LazyLock<Vec<Platform>> = LazyLock::new(|| {
     let on = |launcher, levels| Trial::Run(vec![Machine { launcher, levels }]);
-    let old_x86 = [("qemu64", SCALAR), ("Nehalem", &X86[..2]), ("Haswell", X86_TO_AVX2)]
+    let old_x86 = [("qemu64", SCALAR), ("Nehalem", &["sse4"]), ("Haswell", &["avx2"])]
         .map(|(model, levels)| Machine { launcher: Launcher::qemu("x86_64", "-cpu", model), levels });
     vec![
         Platform { name: "host", triple: None, rustflags: &[], linker: None, trial: on(Launcher::Native, HOST) },
         Platform::new("old-x86-64", "x86_64-unknown-linux-gnu", Trial::Run(old_x86.into())),
+        Platform::new("avx512", "x86_64-unknown-linux-gnu", on(Launcher::Bochs, &["avx512"])),
         Platform::linux("i686", "i686-unknown-linux-gnu", ["i686-linux-gnu", "i386", "i386"], X86_TO_AVX2),
         Platform::linux("aarch64", "aarch64-unknown-linux-gnu", ["aarch64-linux-gnu", "arm64", "aarch64"], ARM),
         Platform::linux("armv7", "armv7-unknown-linux-gnueabihf", ["arm-linux-gnueabihf", "armhf", "arm"], SCALAR),
@@ -108,7 +110,7 @@ impl Platform {
 
     /// The programs needed to link and to run.
     pub fn tools(&self) -> impl Iterator<Item = Tool> {
-        self.linker.clone().into_iter().chain(self.machines().iter().filter_map(|machine| machine.launcher.tool()))
+        self.linker.clone().into_iter().chain(self.machines().iter().flat_map(|machine| machine.launcher.tools()))
     }
 
     fn new(name: &'static str, triple: &'static str, trial: Trial) -> Self {
@@ -133,12 +135,17 @@ impl Launcher {
         Self::Qemu { program: format!("qemu-{architecture}"), arguments: [option.into(), value.into()] }
     }
 
-    fn tool(&self) -> Option<Tool> {
+    fn tools(&self) -> Vec<Tool> {
         match self {
-            Self::Native => None,
-            Self::Qemu { program, .. } => Some(Tool::new(program, &["qemu-user"])),
-            Self::Node => Some(Tool::new("node", &["nodejs"])),
-            Self::Wine => Some(Tool::new("wine", &["wine", "wine64"])),
+            Self::Native => vec![],
+            Self::Qemu { program, .. } => vec![Tool::new(program, &["qemu-user"])],
+            Self::Node => vec![Tool::new("node", &["nodejs"])],
+            Self::Wine => vec![Tool::new("wine", &["wine", "wine64"])],
+            Self::Bochs => vec![
+                Tool::new("bochs", &["bochs", "bochs-term", "bochsbios", "vgabios", "isolinux", "syslinux-common"]),
+                Tool::new("busybox", &["busybox"]),
+                Tool::new("xorriso", &["xorriso"]),
+            ],
         }
     }
 }

@@ -58,7 +58,7 @@ fn try_platform(shell: &Shell, platform: &'static Platform, options: &Options) -
         Trial::Run(machines) => match compile(&["build", "--package=samestep-cross"], Outcome::Built) {
             Outcome::Built => Vec::from_iter(machines.iter().flat_map(|machine| {
                 let runner = toolchain.cargo_on(&machine.launcher).args(["run", "--package=samestep-cross"]);
-                match runner.args(common).ignore_status().output() {
+                match runner.args(common).args(machine.levels).ignore_status().output() {
                     Ok(output) => {
                         if !output.status.success() {
                             eprint!("{}", String::from_utf8_lossy(&output.stderr));

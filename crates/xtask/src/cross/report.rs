@@ -69,6 +69,7 @@ fn label(launcher: &Launcher) -> String {
         Launcher::Qemu { .. } => "QEMU".into(),
         Launcher::Node => "Node".into(),
         Launcher::Wine => "Wine".into(),
+        Launcher::Bochs => "Bochs".into(),
     }
 }
 

@@ -15,10 +15,17 @@ pub fn require(shell: &Shell, tools: impl Iterator<Item = Tool>, install: bool) 
         return Ok(());
     }
     ensure!(install, "add --install, or run `apt-get install {}`", packages.join(" "));
+    apt(shell, &["update"])?;
+    apt(
+        shell,
+        &Vec::from_iter(["install", "--no-install-recommends"].into_iter().chain(packages.iter().map(String::as_str))),
+    )
+}
+
+/// Runs `apt-get` as root.
+pub fn apt(shell: &Shell, arguments: &[&str]) -> Result<()> {
     let as_root = if cmd!(shell, "id -u").read()? == "0" { "env" } else { "sudo" };
-    let apt = || cmd!(shell, "{as_root} DEBIAN_FRONTEND=noninteractive apt-get -qq").ignore_stdout();
-    apt().arg("update").run()?;
-    Ok(apt().args(["install", "--no-install-recommends"]).args(packages).run()?)
+    Ok(cmd!(shell, "{as_root} DEBIAN_FRONTEND=noninteractive apt-get -qq {arguments...}").ignore_stdout().run()?)
 }
 
 /// Whether the program can be started.
