@@ -1,0 +1,17 @@
+//! Runs the examples in the manual as tests. List each page that has one here, unless the crate that it describes
+//! includes it.
+
+macro_rules! pages {
+    ($($name:ident = $path:literal,)*) => {
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../../../", $path))]
+            mod $name {}
+        )*
+    };
+}
+
+pages! {
+    determinism = "docs/determinism.md",
+    numbers = "docs/numbers.md",
+}
