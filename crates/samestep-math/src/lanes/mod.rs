@@ -22,6 +22,8 @@ pub use plain::{ONE_LANE, Plain};
 /// The most lanes of any implementation.
 pub const MAX_WIDTH: usize = 16;
 
+const IN_ORDER: [i32; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
 /// Sixteen bytes that are gathered into, or scattered from, one lane of four vectors.
 pub type Row = [i32; 4];
 
@@ -47,6 +49,18 @@ pub trait Lanes: Copy + Send + Sync {
     fn gather(self, rows: &[Row], index: &[i32]) -> [Self::Int; 4];
     /// The reverse of `gather`. Lanes that share an index must hold the same values.
     fn scatter(self, values: [Self::Int; 4], rows: &mut [Row], index: &[i32]);
+
+    /// Gathers the first `WIDTH` rows.
+    #[inline(always)]
+    fn read_rows(self, rows: &[Row]) -> [Self::Int; 4] {
+        self.gather(&rows[..Self::WIDTH], &IN_ORDER)
+    }
+
+    /// Scatters to the first `WIDTH` rows.
+    #[inline(always)]
+    fn write_rows(self, values: [Self::Int; 4], rows: &mut [Row]) {
+        self.scatter(values, &mut rows[..Self::WIDTH], &IN_ORDER);
+    }
 
     fn add(self, a: Self::Int, b: Self::Int) -> Self::Int;
     fn sub(self, a: Self::Int, b: Self::Int) -> Self::Int;

@@ -45,6 +45,7 @@ impl Gravity {
     #[inline]
     pub(crate) fn pull(self, world: [i32; 2]) -> [i64; 2] {
         match self {
+            Self::Scaled(scale) if scale == Scalar::ONE => [world[0].into(), world[1].into()],
             Self::Scaled(scale) => world.map(|pull| crate::round::shift(i64::from(pull) * i64::from(scale.raw()), 16)),
             Self::Own(pull) => pull.raw().map(i64::from),
         }

@@ -23,5 +23,5 @@ pub use body::{BodyDef, BodyKind, Gravity, Properties, Response};
 pub use collider::{Collider, Filter, Mix};
 pub use id::{BodyHandle, BodyId, BodyKey, JointId};
 pub use joint::{AngularMotor, JointDef, JointKind, LinearMotor, Spring};
-pub(crate) use joint_parts::{Drive, Frame, Parts};
+pub(crate) use joint_parts::{Drive, Frame};
 pub use settings::Settings;

@@ -44,7 +44,8 @@ pub struct Motion {
 /// Keeps a centre off the negative extreme, which has no mirror image.
 #[inline]
 pub fn in_world(centre: Position) -> Position {
-    Position::from_raw(centre.raw().map(|coordinate| coordinate.max(1 - (1 << 30))))
+    let ([x, y], least) = (centre.raw(), 1 - (1 << 30));
+    Position::from_raw([x.max(least), y.max(least)])
 }
 
 /// A body in a [`World`](crate::World).

@@ -2,48 +2,25 @@
 
 use super::{
     digest::{digest, digest_all, flags, pack},
+    rig::Rig,
     store::Item,
 };
 use crate::{
     Angle, JointDef, JointId, JointKind, Spring,
-    def::{Drive, Frame, Parts},
-    round,
+    def::{Drive, Frame},
 };
 use alloc::sync::Arc;
 
-/// A spring as the solver applies it each substep: impulse = `keep` × (the rigid impulse) - `gain` × error.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Softness {
-    /// Q30.
-    pub keep: i32,
-    /// 1/s, Q22.
-    pub gain: i32,
-}
-
-impl Softness {
-    /// Catto's soft constraint: implicit Euler on a damped spring.
-    fn new(spring: Spring) -> Self {
-        const TAU_Q30: i128 = 6_746_518_852;
-        // Radians a substep, Q40; and what follows, Q60.
-        let step = round::shift_wide(i128::from(spring.hertz.raw()) * TAU_Q30, 14);
-        let stiffness = round::shift_wide(step * step, 20);
-        let drag = stiffness + step * i128::from(spring.damping_ratio.raw()) * 32;
-        let share = |part: i128| round::div_wide(part << 30, drag + (1 << 60)) as i32;
-        Self { keep: share(drag), gain: share(stiffness) }
-    }
-}
-
 /// The part of a joint that changes only when the game edits it.
 #[derive(Debug)]
+#[repr(C)]
 pub struct JointModel {
+    digest: u64,
+    pub rig: Rig,
     /// Has a length, if it is a distance joint.
     pub def: JointDef,
     /// `b`'s angle less `a`'s, when it was made.
     pub reference: Angle,
-    pub parts: Parts,
-    /// Of the slide's, the turn's and the pull's spring.
-    pub softness: [Softness; 3],
-    digest: u64,
 }
 
 fn spring_word(spring: Option<Spring>) -> u64 {
@@ -90,14 +67,7 @@ impl JointModel {
             user_data,
         ];
         let digest = digest_all(words.into_iter().chain(drive_words(parts.slide)).chain(drive_words(parts.turn)));
-        let springs = [parts.slide.spring, parts.turn.spring, parts.pull.map(|pull| pull.0)];
-        Self {
-            def,
-            reference,
-            parts,
-            softness: springs.map(|spring| spring.map(Softness::new).unwrap_or_default()),
-            digest,
-        }
+        Self { digest, rig: Rig::new(&def, reference), def, reference }
     }
 }
 

@@ -11,6 +11,7 @@ pub(crate) mod map;
 pub(crate) mod model;
 pub(crate) mod proxy;
 pub(crate) mod rest;
+pub(crate) mod rig;
 pub(crate) mod store;
 
 use crate::{BodyId, JointId, Party, RULES_REVISION, Settings, geom::Tree};

@@ -22,12 +22,21 @@ pub struct Store<T: Item> {
     pending: BTreeMap<T::Key, Option<T>>,
     resting: SharedMap<T::Key, T>,
     resting_sum: u64,
+    /// Empty: room for `settle`.
+    spare: Vec<T>,
     len: usize,
 }
 
 impl<T: Item> Default for Store<T> {
     fn default() -> Self {
-        Self { awake: Vec::new(), pending: BTreeMap::new(), resting: SharedMap::default(), resting_sum: 0, len: 0 }
+        Self {
+            awake: Vec::new(),
+            pending: BTreeMap::new(),
+            resting: SharedMap::default(),
+            resting_sum: 0,
+            spare: Vec::new(),
+            len: 0,
+        }
     }
 }
 
@@ -163,9 +172,10 @@ impl<T: Item> Store<T> {
     /// Applies the pending changes to the list.
     pub fn settle(&mut self) {
         let Some((&first, _)) = self.pending.first_key_value() else { return };
-        let rest = self.awake.split_off(self.awake.partition_point(|item| item.key() < first));
+        let unchanged = self.awake.partition_point(|item| item.key() < first);
+        self.spare.extend(self.awake.drain(unchanged..));
         let mut changes = core::mem::take(&mut self.pending).into_iter().peekable();
-        for item in rest {
+        for item in self.spare.drain(..) {
             let (key, mut kept) = (item.key(), Some(item));
             while let Some((changed, change)) = changes.next_if(|change| change.0 <= key) {
                 self.awake.extend(change);

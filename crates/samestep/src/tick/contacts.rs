@@ -79,8 +79,8 @@ impl Contacts {
         let (mut earlier, mut mean) = (&state.contacts.awake[..], FrictionMean::default());
         for near in 0..count {
             let pair = self.near[near] as usize;
-            let ends = pairs[pair].map(|proxy| proxy as usize);
-            let [a, b] = ends.map(|proxy| &proxies.list[proxy]);
+            let ends = [pairs[pair][0] as usize, pairs[pair][1] as usize];
+            let (a, b) = (&proxies.list[ends[0]], &proxies.list[ends[1]]);
             let key = ContactKey::new([a.body, b.body], [a.index, b.index]);
             let flags = a.flags | b.flags;
             if flags & Proxy::SENSOR != 0 {
@@ -102,14 +102,13 @@ impl Contacts {
             }
 
             let features = manifolds.features[pair];
-            let slots = ends.map(|proxy| proxies.slot(proxy) as u32);
-            let friction = mean.of([a, b].map(|proxy| proxy.material.friction.raw()));
-            let mut surface =
-                [friction, a.material.restitution.max(b.material.restitution).raw(), 0].map(|raw| raw as i32);
+            let slots = [proxies.slot(ends[0]) as u32, proxies.slot(ends[1]) as u32];
+            let friction = mean.of([a.material.friction.raw(), b.material.friction.raw()]);
+            let mut surface = [friction as i32, a.material.restitution.max(b.material.restitution).raw() as i32, 0];
             if flags & Proxy::ARCADE != 0 {
                 surface = [0; 3];
             } else if flags & Proxy::SPECIAL_SURFACE != 0 {
-                self.mix_special(state, proxies, ends, &mut surface);
+                surface = self.mix_special(state, proxies, ends, surface);
             }
             let [first, second, along] = old.map_or([0; 3], |old| carry(old, features));
             let record = &mut manifolds.records[pair];
@@ -128,19 +127,20 @@ impl Contacts {
 
     /// Applies mixing rules and conveyors to a friction, restitution and surface speed, and notes rolling resistance.
     #[cold]
-    fn mix_special(&mut self, state: &State, proxies: &Proxies, ends: [usize; 2], surface: &mut [i32; 3]) {
-        let [Some(a), Some(b)] = ends.map(|proxy| proxies.collider(state, proxy)) else { return };
+    fn mix_special(&mut self, state: &State, proxies: &Proxies, ends: [usize; 2], surface: [i32; 3]) -> [i32; 3] {
+        let [Some(a), Some(b)] = ends.map(|proxy| proxies.collider(state, proxy)) else { return surface };
         let friction = a.friction_mix.max(b.friction_mix).apply(a.material.friction.raw(), b.material.friction.raw());
         let bounce =
             a.restitution_mix.max(b.restitution_mix).apply(a.material.restitution.raw(), b.material.restitution.raw());
         let speed = round::shift(i64::from(a.surface_speed.raw()) + i64::from(b.surface_speed.raw()), 4);
-        *surface =
+        let surface =
             [friction.map_or(surface[0], |raw| raw as i32), bounce.map_or(surface[1], |raw| raw as i32), speed as i32];
         let resistance = i64::from(a.rolling_resistance.max(b.rolling_resistance).raw());
         let arm = round::shift(resistance * i64::from(a.shape.radius().max(b.shape.radius()).raw()), 16);
         if arm > 0 {
             self.rolling.push(Rolling::new(self.links.len(), ends.map(|proxy| proxies.slot(proxy)), arm));
         }
+        surface
     }
 
     /// Takes every contact from the solver. Only the gaps then decide which touch.

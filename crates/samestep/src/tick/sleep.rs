@@ -3,9 +3,14 @@
 use super::slots::Slots;
 use crate::{
     AngularVelocity, BodyId, BodyKind, LinearVelocity,
-    def::Drive,
     report::Report,
-    state::{State, body::Course, contact::Touch, rest::TreeEdit},
+    state::{
+        State,
+        body::Course,
+        contact::Touch,
+        rest::TreeEdit,
+        rig::{MOTOR_AND_BOUNDS, SLIDE, TURN},
+    },
     tuning::{ISLAND_PERIOD, STILL_TICKS},
 };
 use alloc::vec::Vec;
@@ -64,13 +69,10 @@ impl Islands {
             self.link(state, slots, contact.key.ids(), false);
         }
         for joint in &state.joints.awake {
-            let driven = |drive: Drive| drive.motor.is_some_and(|(speed, most)| speed != 0 && most > 0);
-            self.link(
-                state,
-                slots,
-                [joint.id.a, joint.id.b],
-                driven(joint.model.parts.slide) || driven(joint.model.parts.turn),
-            );
+            let rig = &joint.model.rig;
+            let driven =
+                [SLIDE, TURN].iter().any(|&row| rig.details[MOTOR_AND_BOUNDS + row][0] != 0 && rig.strengths[row] > 0);
+            self.link(state, slots, [joint.id.a, joint.id.b], driven);
         }
         // A parent is never after its child, so one pass points every node at its root.
         for node in 0..self.parents.len() {

@@ -19,7 +19,7 @@ pub struct Link {
 impl Link {
     #[inline]
     pub fn new(item: u32, slots: [u32; 2], dynamic: [bool; 2], complex: bool) -> Self {
-        Self { item, nodes: [0, 1].map(|k| (slots[k] + 1) * u32::from(dynamic[k])), complex }
+        Self { item, nodes: [(slots[0] + 1) * u32::from(dynamic[0]), (slots[1] + 1) * u32::from(dynamic[1])], complex }
     }
 }
 

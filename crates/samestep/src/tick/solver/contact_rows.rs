@@ -3,7 +3,7 @@
 use super::{
     Bodies, Link,
     colour::Colouring,
-    ends::{Ends, Inertia, Leverage, ONE, arm, effective_mass},
+    ends::{Ends, Inertia, Leverage, ONE, arm},
 };
 use crate::{
     lanes::{Batch, Fx, Lanes, Row, Table, Vec2},
@@ -99,7 +99,7 @@ fn set_up<L: Lanes>(batch: &mut Batch<L>, records: &[Row], pairs: &[i32], bodies
 
     let to_p = [arm(0, p - inertia.centres[0], ends.scale[0]), arm(1, p - inertia.centres[1], ends.scale[1])];
     let first = Leverage::new(to_p, normal, inertia.spin);
-    let first_mass = effective_mass(first.stiffness());
+    let first_mass = first.stiffness().rough_inverse();
     first.store(batch, FIRST_LEVERS, FIRST_RESPONSES);
     batch.set(MASS[0], -first_mass.halved(5).reread());
     let closing = ends.along(normal);
@@ -121,7 +121,7 @@ fn set_up<L: Lanes>(batch: &mut Batch<L>, records: &[Row], pairs: &[i32], bodies
 
     // One friction row, between the points, serves both.
     let sliding = Leverage::new(to_middle, normal.perp(), inertia.spin);
-    let sliding_mass = effective_mass(sliding.stiffness());
+    let sliding_mass = sliding.stiffness().rough_inverse();
     sliding.store(batch, FRICTION_LEVERS, FRICTION_RESPONSES);
     batch.set(FRICTION_MASS, -sliding_mass.halved(5).reread());
     batch.set(FRICTION_COUPLING[0], ratio(sliding.coupling(&first).round(), sliding_mass));
@@ -151,7 +151,7 @@ fn set_up_block<L: Lanes>(
     first_mass: Fx<L, 30>,
     two: crate::lanes::Mask<L>,
 ) {
-    let masses = [first_mass, effective_mass(second.stiffness()).only(two)];
+    let masses = [first_mass, second.stiffness().rough_inverse().only(two)];
     let shared =
         (first.coupling(second).mean(second.coupling(first)).round::<18>() + Fx::splat(batch.lanes, 1 << 18)).only(two);
     // Points that act almost as one, as on a body that cannot turn, make the matrix singular. Weakening their coupling
@@ -160,11 +160,11 @@ fn set_up_block<L: Lanes>(
     let tilt = (first.stiffness() - shared + second.stiffness() - shared).max(shared.of(1 << 18));
     let alike = (batch.get(SHARE) - Fx::splat(batch.lanes, ONE / 2)).abs().below(ALIKE_MASSES);
     let overshoot = Fx::<L, 30>::splat(batch.lanes, -2 * TILT_OVERSHOOT);
-    batch.set(TILT_MASS, (effective_mass(tilt) * overshoot).round().only(two & alike));
+    batch.set(TILT_MASS, (tilt.rough_inverse() * overshoot).round().only(two & alike));
     let shared = likeness.above(31 << 19).select(shared - shared.halved(6), shared);
     let couplings = [ratio(shared, masses[0]), ratio(shared, masses[1])];
     let rest = (likeness.of(1 << 24) - (couplings[0] * couplings[1]).round()).max(likeness.of(1 << 18));
-    let gain = rest.of(1 << 18).over(rest).reread::<24>();
+    let gain = rest.reread::<18>().rough_inverse().reread::<24>();
     let diagonal: [Fx<L, 25>; 2] = [(-gain * masses[0]).round(), (-gain * masses[1]).round()];
     batch.set(BLOCK[0], diagonal[0]);
     batch.set(BLOCK[1], diagonal[1]);

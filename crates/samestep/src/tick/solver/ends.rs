@@ -142,8 +142,8 @@ impl<L: Lanes> Leverage<L> {
     }
 }
 
-/// The impulse that changes a row's speed by one unit.
+/// One over the radius of a rim.
 #[inline(always)]
-pub fn effective_mass<L: Lanes>(stiffness: Stiffness<L>) -> Fx<L, 30> {
-    stiffness.of(1 << 18).over(stiffness)
+pub fn inverse_radius<L: Lanes>(scale: Fx<L, 0>) -> Fx<L, 26> {
+    scale.of(1).shl_each(scale.of(30) - scale).reread()
 }

@@ -4,12 +4,13 @@
 
 use super::{
     Bodies,
-    ends::{Ends, Leverage, ONE, arm, effective_mass},
+    ends::{Ends, Leverage, ONE, arm, inverse_radius},
     joint_rows::*,
-    joints::{Joints, inverse_radius},
+    joints::Joints,
 };
 use crate::{
     lanes::{Batch, Fx, Lanes, Row, Vec2},
+    state::rig::*,
     tuning::{JOINT_BIAS_SHIFT, JOINT_SOFTNESS_SHIFT, MAX_IMPULSE, MAX_SIDE_IMPULSE, MAX_SPEED},
 };
 
@@ -62,10 +63,10 @@ pub fn aim<L: Lanes>(batch: &mut Batch<L>, poses: &[Row], scales: [Fx<L, 0>; 2])
     along.store(batch, ALONG_LEVERS, ALONG_RESPONSES);
     across.store(batch, ACROSS_LEVERS, ACROSS_RESPONSES);
     // Where both rows hold they are solved together, by eliminating the second from the first.
-    let across_mass = effective_mass(across.stiffness());
+    let across_mass = across.stiffness().rough_inverse();
     let shared = along.coupling(&across).round::<18>().only(flags.has(HOLDS_ALONG));
     let coupling: Fx<L, 25> = (shared * across_mass).round();
-    batch.set(MASS[0], effective_mass((along.stiffness() - (coupling * shared).round()).max(shared.of(1 << 18))));
+    batch.set(MASS[0], (along.stiffness() - (coupling * shared).round()).max(shared.of(1 << 18)).rough_inverse());
     batch.set(MASS[1], across_mass);
     batch.set(COUPLING, coupling);
 }

@@ -5,18 +5,17 @@
 
 use super::{
     Bodies,
-    ends::{Inertia, ONE},
+    ends::{Ends, Inertia, ONE},
     joint_passes::aim,
-    joints::{Attachment, Joints},
+    joints::{Joints, Record},
     units::{force_limit, inverse_inertia, torque_limit},
 };
 use crate::{
-    Counters, Joint,
-    def::{Drive, Frame},
-    lanes::{Batch, Column, Fx, Lanes},
+    Counters,
+    lanes::{Batch, Column, Fx, Lanes, Row},
     round,
-    state::{State, joint::Softness, model::Rim},
-    tuning::{JOINT_BIAS_SHIFT, JOINT_SOFTNESS_SHIFT, MAX_IMPULSE},
+    state::{State, model::Rim, rig::*},
+    tuning::MAX_IMPULSE,
 };
 
 samestep_math::columns! {
@@ -60,166 +59,109 @@ samestep_math::columns! {
     HIGH: [16; 2],
 }
 
-pub const SLIDE: usize = 0;
-pub const TURN: usize = 1;
-
-// What drives the slide. The turn's flags are four bits higher.
-pub const MOTOR: i32 = 1;
-pub const SPRING: i32 = 2;
-pub const LIMIT: i32 = 4;
-pub const DRIVES: i32 = MOTOR | SPRING | LIMIT;
-pub const TURNS: i32 = DRIVES << 4;
-pub const HOLDS_ALONG: i32 = 1 << 8;
-pub const HOLDS_ACROSS: i32 = 1 << 9;
-/// The direction is an axis of the first body, or the line between the anchors.
-pub const ON_AXIS: i32 = 1 << 10;
-pub const ON_LINE: i32 = 1 << 11;
-/// What holds the anchors together is a spring of limited force.
-pub const PULLS: i32 = 1 << 12;
-
-const RIGID: Softness = {
-    let keep = ONE - (ONE >> JOINT_SOFTNESS_SHIFT);
-    Softness { keep, gain: keep >> JOINT_BIAS_SHIFT }
-};
-
-/// A binary angle as radians with `bits` fractional bits.
-fn radians(angle: i64, bits: u32) -> i32 {
-    const PI_Q29: i64 = 1_686_629_713;
-    round::shift(angle * PI_Q29, 60 - bits) as i32
-}
-
-/// One lane of a batch.
-struct Lane<'a, 'b, L>(&'a mut Batch<'b, L>, usize);
-
-impl<L: Lanes> Lane<'_, '_, L> {
-    #[inline(always)]
-    fn set<const Q: u32, const N: usize>(&mut self, columns: [Column<Q>; N], values: [i32; N]) {
-        for (column, value) in columns.into_iter().zip(values) {
-            self.0.slice_mut(column)[self.1] = value;
-        }
-    }
-
-    /// Returns the drive's flags. `to_position` and `to_limit` convert its bounds and its motor's strength.
-    #[inline(always)]
-    fn set_drive(
-        &mut self,
-        row: usize,
-        drive: &Drive,
-        softness: Softness,
-        to_position: impl Fn(i32) -> i32,
-        to_limit: impl Fn(i64) -> i32,
-    ) -> i32 {
-        let mut flags = 0;
-        if let Some((speed, most)) = drive.motor {
-            self.set([MOTOR_SPEED[row], MOTOR_LIMIT[row]], [round::shift(speed.into(), 4) as i32, to_limit(most)]);
-            flags |= MOTOR;
-        }
-        if drive.spring.is_some() {
-            self.set([SPRING_KEEP[row]], [softness.keep]);
-            self.set([SPRING_GAIN[row]], [softness.gain]);
-            self.set([SPRING_REST[row]], [to_position(drive.rest)]);
-            flags |= SPRING;
-        }
-        if let Some(limit) = drive.limit {
-            self.set([LOW[row], HIGH[row]], limit.map(to_position));
-            flags |= LIMIT;
-        }
-        flags << (4 * row)
-    }
-
-    /// Returns the turn's flags: none if neither body can turn.
-    fn set_turn(&mut self, joint: &Joint, attachment: &Attachment, bodies: &Bodies) -> i32 {
-        let scales = attachment.slots.map(|slot| bodies.velocities[slot as usize][3] as u32);
-        let inverses = [0, 1].map(|end| {
-            let [.., mass, response] = bodies.masses[attachment.slots[end] as usize];
-            inverse_inertia(mass as u32, Rim { scale: scales[end], response })
-        });
-        let sum = inverses[0] + inverses[1];
-        let excess = (u128::BITS - sum.leading_zeros()).saturating_sub(32);
-        let Some(share) = (((inverses[0] >> excess) as u64) << 30).checked_div((sum >> excess) as u64) else {
-            return 0;
-        };
-        let shares = [-(share as i64), i64::from(ONE) - share as i64];
-        self.set(TURN_RESPONSES, [0, 1].map(|end| round::shift(shares[end] << scales[end], 18) as i32));
-
-        // Measuring from the middle of the limit puts the wrap as far from it as can be.
-        let turn = &joint.model.parts.turn;
-        let middle = turn.limit.map_or(0, |[low, high]| round::shift(i64::from(low) + i64::from(high), 1));
-        self.set([ANGLE], [radians(attachment.angle.wrapping_sub(middle as i32).into(), 24)]);
-        let to_position = |angle: i32| radians(i64::from(angle) - middle, 16);
-        self.set_drive(TURN, turn, joint.model.softness[TURN], to_position, |most| torque_limit(most, sum))
-    }
-
-    #[inline]
-    fn set_joint(&mut self, joint: &Joint, attachment: &Attachment, bodies: &Bodies) {
-        let (parts, softness) = (&joint.model.parts, &joint.model.softness);
-        let masses = || attachment.slots.map(|slot| bodies.masses[slot as usize][2] as u32);
-        let mut flags = match parts.frame {
-            Frame::Point => HOLDS_ALONG | HOLDS_ACROSS,
-            Frame::Axis(axis) => {
-                self.set(AXIS, axis.raw());
-                ON_AXIS | HOLDS_ACROSS
-            }
-            Frame::Line => ON_LINE,
-        };
-        let mut hold = RIGID;
-        if let Some((_, most)) = parts.pull {
-            self.set([MAX_PULL], [force_limit(most.raw(), masses())]);
-            (hold, flags) = (softness[2], flags | PULLS);
-        }
-        flags |=
-            self.set_drive(SLIDE, &parts.slide, softness[SLIDE], |travel| travel, |most| force_limit(most, masses()));
-        if parts.turn.limit.is_some() || parts.turn.motor.is_some() || parts.turn.spring.is_some() {
-            flags |= self.set_turn(joint, attachment, bodies);
-        }
-        self.set([KEEP], [hold.keep]);
-        self.set([GAIN], [hold.gain]);
-        self.set([SLOTS[0], SLOTS[1], FLAGS], [attachment.slots[0] as i32, attachment.slots[1] as i32, flags]);
-        self.set(FIRST_ANCHOR, attachment.anchors[0]);
-        self.set(SECOND_ANCHOR, attachment.anchors[1]);
-        self.set(IMPULSES, joint.impulses);
-    }
-}
-
 /// The flag under which each impulse is in use.
 const IMPULSE_FLAGS: [i32; 8] = [HOLDS_ALONG, HOLDS_ACROSS, MOTOR, SPRING, LIMIT, MOTOR << 4, SPRING << 4, LIMIT << 4];
 
-impl Joints {
-    /// Columns that a lane's flags do not ask for hold anything, and the passes mask what comes of them.
-    pub fn prepare<L: Lanes>(&mut self, lanes: L, state: &State, bodies: &Bodies, counters: &mut Counters) {
-        counters.joints = self.links.len() as u32;
-        self.colouring.arrange(&self.links, bodies.awake(), L::WIDTH, -1);
-        self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
-        for (mut batch, items) in self.table.batches(lanes).zip(self.colouring.order.chunks_exact(L::WIDTH)) {
-            for lane in (0..L::WIDTH).rev().take_while(|&lane| items[lane] < 0) {
-                Lane(&mut batch, lane)
-                    .set([SLOTS[0], SLOTS[1], FLAGS], [bodies.awake() as i32, bodies.awake() as i32, 0]);
+/// Fills in the details that depend on the masses. A joint between bodies that cannot turn loses its turn's flags.
+fn weigh([first, second, flags, _]: &mut Row, details: &mut Details, strengths: [i64; 2], bodies: &Bodies) {
+    let (a, b) = (bodies.masses[*first as usize], bodies.masses[*second as usize]);
+    if *flags & (MOTOR | PULLS) != 0 {
+        let limit = force_limit(strengths[SLIDE], [a[2] as u32, b[2] as u32]);
+        (details[MOTOR_AND_BOUNDS + SLIDE][1], details[HOLD][2]) = (limit, limit);
+    }
+    if *flags & TURNS == 0 {
+        return;
+    }
+    let scales = [bodies.velocities[*first as usize][3] as u32, bodies.velocities[*second as usize][3] as u32];
+    let inverse = |[.., mass, response]: Row, scale| inverse_inertia(mass as u32, Rim { scale, response });
+    let own = inverse(a, scales[0]);
+    let sum = own + inverse(b, scales[1]);
+    let excess = (u128::BITS - sum.leading_zeros()).saturating_sub(32);
+    let Some(share) = (((own >> excess) as u64) << 30).checked_div((sum >> excess) as u64) else {
+        return *flags &= !TURNS;
+    };
+    details[AXIS_AND_RESPONSES][2] = -round::shift((share as i64) << scales[0], 18) as i32;
+    details[AXIS_AND_RESPONSES][3] = round::shift((i64::from(ONE) - share as i64) << scales[1], 18) as i32;
+    details[MOTOR_AND_BOUNDS + TURN][1] = torque_limit(strengths[TURN], sum);
+}
+
+/// Copies a row of each lane's record into columns.
+#[inline(always)]
+fn deal<L: Lanes>(batch: &mut Batch<L>, rows: &[Row], index: &[i32], columns: &[usize]) {
+    for (&column, values) in columns.iter().zip(batch.lanes.gather(rows, index)) {
+        batch.set(Column::<0>(column), Fx::new(batch.lanes, values));
+    }
+}
+
+/// Columns that a lane's flags do not ask for hold anything, and the passes mask what comes of them.
+#[inline(always)]
+fn set_up<L: Lanes>(batch: &mut Batch<L>, items: &[i32], records: &[Row], details: &[Row]) {
+    let (lanes, items) = (batch.lanes, Fx::<L, 0>::load(batch.lanes, items));
+    let index = items.doubled(2).to_array();
+    deal(batch, records, &index, &[SLOTS[0].0, SLOTS[1].0, FLAGS.0, ANGLE.0]);
+    deal(batch, &records[1..], &index, &[FIRST_ANCHOR[0].0, FIRST_ANCHOR[1].0, SECOND_ANCHOR[0].0, SECOND_ANCHOR[1].0]);
+    let (flags, impulses) =
+        (batch.get(FLAGS), [lanes.gather(&records[2..], &index), lanes.gather(&records[3..], &index)]);
+    for k in 0..IMPULSES.len() {
+        batch.set(IMPULSES[k], Fx::new(lanes, impulses[k / 4][k % 4]).only(flags.has(IMPULSE_FLAGS[k])));
+    }
+    for column in SHIFT {
+        batch.set(column, Fx::splat(lanes, 0));
+    }
+    let needs = batch.slice(FLAGS).iter().fold(0, |all, flags| all | flags);
+    batch.slice_mut(NEEDS)[0] = needs;
+    if needs & DETAILED != 0 {
+        let index = (items.doubled(2) + items.doubled(1)).to_array();
+        for row in [SLIDE, TURN] {
+            if needs & DRIVES << (4 * row) != 0 {
+                deal(
+                    batch,
+                    &details[MOTOR_AND_BOUNDS + row..],
+                    &index,
+                    &[MOTOR_SPEED[row].0, MOTOR_LIMIT[row].0, LOW[row].0, HIGH[row].0],
+                );
+            }
+            if needs & SPRING << (4 * row) != 0 {
+                deal(
+                    batch,
+                    &details[SPRINGS + row..],
+                    &index,
+                    &[SPRING_KEEP[row].0, SPRING_GAIN[row].0, SPRING_REST[row].0],
+                );
             }
         }
-        for ((link, attachment), &place) in self.links.iter().zip(&self.attachments).zip(&self.colouring.places) {
-            let mut batch = self.table.batch(lanes, place as usize / L::WIDTH);
-            Lane(&mut batch, place as usize % L::WIDTH).set_joint(
-                &state.joints.awake[link.item as usize],
-                attachment,
-                bodies,
-            );
+        deal(
+            batch,
+            &details[AXIS_AND_RESPONSES..],
+            &index,
+            &[AXIS[0].0, AXIS[1].0, TURN_RESPONSES[0].0, TURN_RESPONSES[1].0],
+        );
+        deal(batch, &details[HOLD..], &index, &[KEEP.0, GAIN.0, MAX_PULL.0]);
+    }
+    batch.set(KEEP, flags.has(PULLS).select(batch.get(KEEP), Fx::splat(lanes, RIGID[0])));
+    batch.set(GAIN, flags.has(PULLS).select(batch.get(GAIN), Fx::splat(lanes, RIGID[1])));
+}
+
+impl Joints {
+    pub fn prepare<L: Lanes>(&mut self, lanes: L, bodies: &Bodies, counters: &mut Counters) {
+        counters.joints = self.links.len() as u32;
+        for &(item, strengths) in &self.strengths {
+            weigh(&mut self.records[item][0], &mut self.details[item], strengths, bodies);
         }
+        let (spare, fixed) = (self.records.len() - 1, bodies.awake() as i32);
+        self.records[spare] = [[fixed, fixed, 0, 0], [0; 4], [0; 4], [0; 4]];
+        self.colouring.arrange(&self.links, bodies.awake(), L::WIDTH, spare as i32);
+        self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
         lanes.enter(
             #[inline(always)]
             || {
-                for mut batch in self.table.batches(lanes) {
-                    batch.slice_mut(NEEDS)[0] = batch.slice(FLAGS).iter().fold(0, |all, flags| all | flags);
-                    for (column, flag) in IMPULSES.into_iter().zip(IMPULSE_FLAGS) {
-                        batch.set(column, batch.get(column).only(batch.get(FLAGS).has(flag)));
-                    }
-                    for column in SHIFT {
-                        batch.set(column, Fx::splat(lanes, 0));
-                    }
+                for (mut batch, items) in self.table.batches(lanes).zip(self.colouring.order.chunks_exact(L::WIDTH)) {
+                    set_up(&mut batch, items, self.records.as_flattened(), self.details.as_flattened());
                     let inertia = Inertia::gather(&batch, SLOTS, &bodies.masses);
                     batch.set(SHARE, inertia.share);
                     batch.set(SPIN[0], inertia.spin[0]);
                     batch.set(SPIN[1], inertia.spin[1]);
-                    let scales = super::ends::Ends::gather(&batch, SLOTS, &bodies.velocities).scale;
+                    let scales = Ends::gather(&batch, SLOTS, &bodies.velocities).scale;
                     aim(&mut batch, &self.poses, scales);
                 }
             },
@@ -227,12 +169,24 @@ impl Joints {
     }
 
     pub fn store<L: Lanes>(&mut self, lanes: L, state: &mut State, counters: &mut Counters) {
-        for (link, &place) in self.links.iter().zip(&self.colouring.places) {
-            let batch = self.table.batch(lanes, place as usize / L::WIDTH);
-            let impulses = IMPULSES.map(|column| batch.slice(column)[place as usize % L::WIDTH]);
-            state.joints.awake[link.item as usize].impulses = impulses;
-            let saturated = impulses[0].abs().max(impulses[1].abs()) == MAX_IMPULSE;
-            counters.saturations = counters.saturations.saturating_add(saturated.into());
+        lanes.enter(
+            #[inline(always)]
+            || {
+                for (batch, items) in self.table.batches(lanes).zip(self.colouring.order.chunks_exact(L::WIDTH)) {
+                    let index = Fx::<L, 0>::load(lanes, items).doubled(2).to_array();
+                    for (half, &[a, b, c, d]) in IMPULSES.as_chunks().0.iter().enumerate() {
+                        let impulses = [batch.get(a).raw, batch.get(b).raw, batch.get(c).raw, batch.get(d).raw];
+                        lanes.scatter(impulses, &mut self.records.as_flattened_mut()[2 + half..], &index);
+                    }
+                    let saturated =
+                        batch.get(IMPULSES[0]).abs().max(batch.get(IMPULSES[1]).abs()).above(MAX_IMPULSE - 1);
+                    counters.saturations = counters.saturations.saturating_add(saturated.bits().count_ones());
+                }
+            },
+        );
+        for link in &self.links {
+            let record: &Record = &self.records[link.item as usize];
+            state.joints.awake[link.item as usize].impulses.copy_from_slice(record[2..].as_flattened());
         }
     }
 }

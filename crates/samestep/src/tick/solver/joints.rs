@@ -1,25 +1,27 @@
 //! Which joints the solver gets, the poses of their bodies as they move, and which joints break.
 
-use super::{Bodies, Link, colour::Colouring, ends::ONE, joint_reaction, joint_rows::COLUMNS};
+use super::{
+    Bodies, Link,
+    colour::Colouring,
+    ends::{ONE, inverse_radius},
+    joint_reaction,
+    joint_rows::COLUMNS,
+};
 use crate::{
-    Body, BodyId, Joint, RawVec2,
-    def::Frame,
+    Body, BodyId, Joint,
     lanes::{Fx, Lanes, Row, Table, Vec2},
     report::Report,
-    state::State,
+    state::{
+        State,
+        rig::{DETAILED, Details, ON_AXIS, radians},
+    },
     tick::{pad, slots::Slots},
 };
 use alloc::vec::Vec;
 
-/// What a joint needs of its two bodies, beyond the solver's rows.
-#[derive(Clone, Copy)]
-pub struct Attachment {
-    pub slots: [u32; 2],
-    /// From each body's centre, in its frame.
-    pub anchors: [[i32; 2]; 2],
-    /// The second's angle less the first's, less the joint's reference.
-    pub angle: i32,
-}
+/// What every joint needs: the two slots, the flags and the angle; the anchors, from each body's centre in its frame;
+/// and two rows of impulses.
+pub type Record = [Row; 4];
 
 #[derive(Default)]
 pub struct Joints {
@@ -27,8 +29,11 @@ pub struct Joints {
     pub(super) colouring: Colouring,
     /// Each item is a place in the awake list of joints.
     pub(super) links: Vec<Link>,
-    /// One for each link.
-    pub(super) attachments: Vec<Attachment>,
+    /// One of each for each awake joint, and a last one that fills unused lanes.
+    pub(super) records: Vec<Record>,
+    pub(super) details: Vec<Details>,
+    /// The joints that have details, with their motors' strengths.
+    pub(super) strengths: Vec<(usize, [i64; 2])>,
     /// For each awake body, the farthest from its centre that a joint acts. Empty if there are no joints.
     pub reaches: Vec<u32>,
     /// The poses of resting bodies on joints, which take the slots after the fixed one.
@@ -42,14 +47,16 @@ pub struct Joints {
 }
 
 /// At least the length of a vector, and at most 12% more.
-fn rough_length([x, y]: [u32; 2]) -> u32 {
+#[inline]
+fn rough_length(x: u32, y: u32) -> u32 {
     x.max(y).saturating_add(x.min(y).div_ceil(2))
 }
 
 impl Joints {
     pub fn link(&mut self, state: &State, slots: &Slots, poses: &[Row]) {
         self.links.clear();
-        self.attachments.clear();
+        self.strengths.clear();
+        self.records.resize(state.joints.awake.len() + 1, Record::default());
         self.anchors.clear();
         self.reaches.clear();
         self.moving.clear();
@@ -70,7 +77,8 @@ impl Joints {
                     last_resting
                 }
             };
-            if let (Some(a), Some(b)) = (end(joint.def().a), end(joint.def().b)) {
+            let [a, b] = joint.model.rig.bodies;
+            if let (Some(a), Some(b)) = (end(a), end(b)) {
                 self.attach(item, joint, [a, b]);
             }
         }
@@ -82,31 +90,42 @@ impl Joints {
 
     #[inline]
     fn attach(&mut self, item: u32, joint: &Joint, [(a, first), (b, second)]: [(&Body, usize); 2]) {
-        let dynamic = [a, b].map(|body| body.mass().is_some() && !body.motion.resting);
+        let (rig, pushed) = (&joint.model.rig, |body: &Body| body.mass().is_some() & !body.motion.resting);
+        let dynamic = [pushed(a), pushed(b)];
         if dynamic == [false; 2] {
             return;
         }
-        let (def, parts) = (joint.def(), &joint.model.parts);
-        let from_centre = |anchor: RawVec2, body: &Body| {
-            [0, 1].map(|k| (anchor.raw()[k] - body.model.pivot.raw()[k]).clamp(1 - ONE, ONE - 1))
-        };
-        let anchors = [from_centre(def.anchor_a, a), from_centre(def.anchor_b, b)];
-        let mut reaches = anchors.map(|anchor| rough_length(anchor.map(i32::unsigned_abs)).max(1));
-        if matches!(parts.frame, Frame::Axis(_)) {
+        let from_centre = |anchor: i32, pivot: i32| (anchor - pivot).clamp(1 - ONE, ONE - 1);
+        let ([on_a, on_b], of_a, of_b) = (rig.anchors, a.model.pivot.raw(), b.model.pivot.raw());
+        let anchors = [
+            from_centre(on_a[0], of_a[0]),
+            from_centre(on_a[1], of_a[1]),
+            from_centre(on_b[0], of_b[0]),
+            from_centre(on_b[1], of_b[1]),
+        ];
+        let reach = |x: i32, y: i32| rough_length(x.unsigned_abs(), y.unsigned_abs()).max(1);
+        let mut reaches = [reach(anchors[0], anchors[1]), reach(anchors[2], anchors[3])];
+        if rig.flags & ON_AXIS != 0 {
             // A slider acts on the first body at the second's anchor.
-            let apart = rough_length([0, 1].map(|k| a.motion.centre.raw()[k].abs_diff(b.motion.centre.raw()[k])));
-            reaches[0] = apart.saturating_add(apart / 8).saturating_add(reaches[1]);
+            let [x, y] = (b.motion.centre - a.motion.centre).raw();
+            reaches[0] = (reach(x, y) / 8 + reaches[1]).saturating_add(reach(x, y));
         }
-        for (slot, reach) in [first, second].into_iter().zip(reaches) {
+        for (slot, reach) in [(first, reaches[0]), (second, reaches[1])] {
             if let Some(farthest) = self.reaches.get_mut(slot) {
                 *farthest = reach.max(*farthest);
             }
         }
-        let angle = b.angle().raw().wrapping_sub(a.angle().raw()).wrapping_sub(joint.model.reference.raw()) as i32;
-        let slots = [first as u32, second as u32];
-        self.links.push(Link::new(item, slots, dynamic, parts.frame != Frame::Point));
-        self.attachments.push(Attachment { slots, anchors, angle });
-        self.breakable |= def.break_force.is_some() | def.break_torque.is_some();
+        let angle = b.angle().raw().wrapping_sub(a.angle().raw()).wrapping_sub(rig.zero.raw()) as i32;
+        let record = &mut self.records[item as usize];
+        (record[0], record[1]) = ([first as i32, second as i32, rig.flags, radians(angle.into(), 24)], anchors);
+        record[2..].as_flattened_mut().copy_from_slice(&joint.impulses);
+        self.links.push(Link::new(item, [first as u32, second as u32], dynamic, rig.flags & DETAILED != 0));
+        self.breakable |= rig.breakable;
+        if rig.flags & DETAILED != 0 {
+            self.details.resize(self.records.len(), Details::default());
+            self.details[item as usize] = rig.details;
+            self.strengths.push((item as usize, rig.strengths));
+        }
     }
 
     /// Brings the poses up to the end of the substep.
@@ -154,12 +173,6 @@ impl Joints {
         }
         state.joints.settle();
     }
-}
-
-/// One over the radius of a rim.
-#[inline(always)]
-pub fn inverse_radius<L: Lanes>(scale: Fx<L, 0>) -> Fx<L, 26> {
-    scale.of(1).shl_each(scale.of(30) - scale).reread()
 }
 
 /// The cosine and sine of up to 2 radians: Taylor series of half the angle, then doubled. Within 0.0004 at the most.

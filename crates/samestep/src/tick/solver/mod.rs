@@ -44,8 +44,8 @@ impl Solver {
     ) {
         let Self { bodies, joints, contacts } = self;
         joints.link(state, slots, &proxies.poses);
-        bodies.load(state, &joints.reaches, &joints.anchors, counters);
-        joints.prepare(lanes, state, bodies, counters);
+        bodies.load(lanes, state, &joints.reaches, &joints.anchors, counters);
+        joints.prepare(lanes, bodies, counters);
         contacts.prepare(lanes, &touching.links, manifolds, bodies);
         touching.rolling.iter_mut().for_each(|rolling| rolling.prepare(&state.bodies.awake, bodies));
 
@@ -68,6 +68,6 @@ impl Solver {
 
         contacts.store(lanes, manifolds);
         joints.store(lanes, state, counters);
-        bodies.measure_travel(&state.bodies.awake);
+        bodies.measure(lanes);
     }
 }

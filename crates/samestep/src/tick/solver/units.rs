@@ -42,7 +42,7 @@ pub fn separation_of_anchors(def: &JointDef, [a, b]: [&Body; 2]) -> [i64; 2] {
 pub fn joint_reaction(joint: &Joint, bodies: [&Body; 2]) -> (Force, Torque) {
     let [along, across, rest @ ..] = joint.impulses.map(i64::from);
     let (along, turn) = (along + rest[..3].iter().sum::<i64>(), rest[3..].iter().sum::<i64>());
-    let [x, y] = match joint.model.parts.frame {
+    let [x, y] = match joint.def().kind.parts().frame {
         Frame::Point => UnitVec2::X.raw(),
         Frame::Axis(axis) => bodies[0].angle().rotation().rotate_raw(axis.raw()),
         Frame::Line => UnitVec2::normalize(separation_of_anchors(joint.def(), bodies)).map_or([0; 2], UnitVec2::raw),
