@@ -1,6 +1,12 @@
 //! x86 multiplies even and odd lanes apart, and transposes within 128-bit blocks.
 
+#![expect(
+    unsafe_code,
+    reason = "one instruction that the compiler spoils, and indices that are checked a vector at a time"
+)]
+
 use super::{Row, vector::Native};
+use core::arch::asm;
 #[cfg(target_arch = "x86")]
 use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
@@ -8,7 +14,7 @@ use core::arch::x86_64::*;
 use fearless_simd::{Avx2, Avx512, Sse4_2, i32x4, i32x8, i32x16, i64x2, i64x4, i64x8, kernel, prelude::*};
 
 macro_rules! native {
-    ($module:ident, $level:ident, $int:ident, $wide:ident, $mul:ident, $shuffle:ident,
+    ($module:ident, $level:ident, $int:ident, $wide:ident, $mul:literal, $register:ident, $raw:ident, $shuffle:ident,
      [$low32:ident, $high32:ident, $low64:ident, $high64:ident], |$block:ident| $join:expr) => {
         mod $module {
             use super::*;
@@ -17,9 +23,17 @@ macro_rules! native {
                 #[inline(always)]
                 fn multiply(simd: $level, a: $int<$level>, b: $int<$level>) -> [$wide<$level>; 2] {
                     const ODD_LANES: i32 = 0b11_11_01_01;
-                    let (a, b) = (a.into(), b.into());
-                    let odd = $mul($shuffle::<ODD_LANES>(a), $shuffle::<ODD_LANES>(b));
-                    [$mul(a, b).simd_into(simd), odd.simd_into(simd)]
+                    let (a, b): ($raw, $raw) = (a.into(), b.into());
+                    let (mut even, mut odd) = (a, $shuffle::<ODD_LANES>(a));
+                    // The intrinsic is a sign extension and a 64-bit product. When LLVM moves the extension out of a loop,
+                    // it emits three multiplications for one.
+                    for (value, by) in [(&mut even, b), (&mut odd, $shuffle::<ODD_LANES>(b))] {
+                        // SAFETY: the token proves that the instruction exists, and it touches only its registers.
+                        unsafe {
+                            asm!($mul, a = inout($register) *value, b = in($register) by, options(pure, nomem, nostack, preserves_flags));
+                        }
+                    }
+                    [even.simd_into(simd), odd.simd_into(simd)]
                 }
             );
 
@@ -37,10 +51,20 @@ macro_rules! native {
                 }
             );
 
-            /// Rows `first`, `first + 4` and so on, one to a block.
+            /// Panics unless every index is below `len`.
             #[inline(always)]
-            fn blocks(simd: $level, rows: &[Row], index: &[i32], first: usize) -> $int<$level> {
-                let $block = |block: usize| i32x4::load_array_ref(simd, &rows[index[first + 4 * block] as usize]);
+            fn check(simd: $level, index: &[i32], len: usize) {
+                let index = $int::from_slice(simd, index).bitcast::<<$level as Simd>::u32s>();
+                let last = u32::try_from(len).unwrap_or(u32::MAX).checked_sub(1);
+                assert!(last.is_some_and(|last| index.simd_le(last).all_true()), "a row's index is out of range");
+            }
+
+            /// Rows `first`, `first + 4` and so on, one to a block. The indices must have passed `check`.
+            #[inline(always)]
+            unsafe fn blocks(simd: $level, rows: &[Row], index: &[i32], first: usize) -> $int<$level> {
+                // SAFETY: the caller checked the indices.
+                let row = |block: usize| unsafe { rows.get_unchecked(index[first + 4 * block] as u32 as usize) };
+                let $block = |block: usize| i32x4::load_array_ref(simd, row(block));
                 $join
             }
 
@@ -61,15 +85,22 @@ macro_rules! native {
 
                 #[inline(always)]
                 fn gather(self, rows: &[Row], index: &[i32]) -> [Self::i32s; 4] {
-                    let (a, b) = (blocks(self, rows, index, 0), blocks(self, rows, index, 1));
-                    transpose(self, [a, b, blocks(self, rows, index, 2), blocks(self, rows, index, 3)])
+                    check(self, index, rows.len());
+                    // SAFETY: the indices were just checked.
+                    unsafe {
+                        let (a, b) = (blocks(self, rows, index, 0), blocks(self, rows, index, 1));
+                        transpose(self, [a, b, blocks(self, rows, index, 2), blocks(self, rows, index, 3)])
+                    }
                 }
 
                 #[inline(always)]
                 fn scatter(self, values: [Self::i32s; 4], rows: &mut [Row], index: &[i32]) {
+                    check(self, index, rows.len());
                     let values = transpose(self, values);
                     for lane in 0..Self::i32s::LEN {
-                        rows[index[lane] as usize] = values[lane % 4].as_slice().as_chunks().0[lane / 4];
+                        // SAFETY: the indices were just checked.
+                        let row = unsafe { rows.get_unchecked_mut(index[lane] as u32 as usize) };
+                        *row = values[lane % 4].as_slice().as_chunks().0[lane / 4];
                     }
                 }
             }
@@ -82,7 +113,9 @@ native!(
     Sse4_2,
     i32x4,
     i64x2,
-    _mm_mul_epi32,
+    "pmuldq {a}, {b}",
+    xmm_reg,
+    __m128i,
     _mm_shuffle_epi32,
     [_mm_unpacklo_epi32, _mm_unpackhi_epi32, _mm_unpacklo_epi64, _mm_unpackhi_epi64],
     |block| block(0)
@@ -92,7 +125,9 @@ native!(
     Avx2,
     i32x8,
     i64x4,
-    _mm256_mul_epi32,
+    "vpmuldq {a}, {a}, {b}",
+    ymm_reg,
+    __m256i,
     _mm256_shuffle_epi32,
     [_mm256_unpacklo_epi32, _mm256_unpackhi_epi32, _mm256_unpacklo_epi64, _mm256_unpackhi_epi64],
     |block| block(0).combine(block(1))
@@ -102,7 +137,9 @@ native!(
     Avx512,
     i32x16,
     i64x8,
-    _mm512_mul_epi32,
+    "vpmuldq {a}, {a}, {b}",
+    zmm_reg,
+    __m512i,
     _mm512_shuffle_epi32,
     [_mm512_unpacklo_epi32, _mm512_unpackhi_epi32, _mm512_unpacklo_epi64, _mm512_unpackhi_epi64],
     |block| block(0).combine(block(1)).combine(block(2).combine(block(3)))

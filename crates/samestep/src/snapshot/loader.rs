@@ -50,7 +50,7 @@ pub fn joint(index: u32, def: JointDef, reference: Angle, impulses: [i32; 8]) ->
         check_impulses(&impulses)
     };
     about(id, check())?;
-    Ok(Joint { id, impulses, model: Arc::new(JointModel::new(def, reference)) })
+    Ok(Joint::new(id, impulses, Arc::new(JointModel::new(def, reference))))
 }
 
 /// The first two are the main ones, in a joint as in a contact.

@@ -172,7 +172,7 @@ impl BodyState {
 }
 
 fn joint_entry((joint, awake): (&Joint, bool)) -> (Key<3>, JointState) {
-    let Joint { id: JointId { a, b, index }, impulses, ref model } = *joint;
+    let Joint { id: JointId { a, b, index }, impulses, ref model, .. } = *joint;
     let state = JointState { awake, impulses: impulses.map(speed), reference_deg: model.reference, def: model.def };
     (Key([a.0, b.0, index]), state)
 }

@@ -185,7 +185,7 @@ impl Record<3, 11> for (&Joint, bool) {
     }
 
     fn words(&self) -> [i64; 11] {
-        let Joint { id: _, impulses, model } = self.0;
+        let Joint { impulses, model, .. } = self.0;
         let [a, b, c, d, e, f, g, h] = impulses.map(i64::from);
         [a, b, c, d, e, f, 0, g, h, (model.reference.raw() as i32).into(), self.1.into()]
     }

@@ -2,7 +2,7 @@
 
 use super::{
     digest::{digest, digest_all, flags, pack},
-    rig::Rig,
+    rig::{Mount, Rig},
     store::Item,
 };
 use crate::{
@@ -13,7 +13,7 @@ use alloc::sync::Arc;
 
 /// The part of a joint that changes only when the game edits it.
 #[derive(Debug)]
-#[repr(C)]
+
 pub struct JointModel {
     digest: u64,
     pub rig: Rig,
@@ -78,6 +78,9 @@ pub struct Joint {
     /// The last substep's impulses: along and across the frame; the slide's motor, spring and limit; and the turn's.
     pub(crate) impulses: [i32; 8],
     pub(crate) model: Arc<JointModel>,
+    /// Copies from the model.
+    pub(crate) mount: Mount,
+    model_digest: u64,
 }
 
 impl Clone for Joint {
@@ -89,7 +92,7 @@ impl Clone for Joint {
     fn clone_from(&mut self, source: &Self) {
         (self.id, self.impulses) = (source.id, source.impulses);
         if !Arc::ptr_eq(&self.model, &source.model) {
-            self.model = source.model.clone();
+            *self = source.clone();
         }
     }
 }
@@ -105,11 +108,15 @@ impl Item for Joint {
     #[inline]
     fn digest(&self) -> u64 {
         let [a, b, c, d] = core::array::from_fn(|i| pack([self.impulses[2 * i], self.impulses[2 * i + 1]]));
-        digest([self.model.digest, self.id.index.into(), a, b, c, d])
+        digest([self.model_digest, self.id.index.into(), a, b, c, d])
     }
 }
 
 impl Joint {
+    pub(crate) fn new(id: JointId, impulses: [i32; 8], model: Arc<JointModel>) -> Self {
+        Self { id, impulses, mount: model.rig.mount, model_digest: model.digest, model }
+    }
+
     /// Its id.
     pub fn id(&self) -> JointId {
         self.id

@@ -1,7 +1,7 @@
 //! A joint's constants, worked out once in the solver's formats.
 
 use crate::{
-    Angle, BodyId, JointDef, Spring,
+    Angle, JointDef, Spring,
     def::{Drive, Frame},
     lanes::Row,
     round,
@@ -46,16 +46,22 @@ pub const RIGID: [i32; 2] = {
     [keep, keep >> JOINT_BIAS_SHIFT]
 };
 
-/// In this order, so that a plain hinge reads one cache line.
-#[derive(Debug)]
-#[repr(C)]
-pub struct Rig {
+/// What every joint needs each tick. The joint holds a copy, so that a plain hinge never reads its model.
+#[derive(Clone, Copy, Debug)]
+pub struct Mount {
     pub flags: i32,
-    pub bodies: [BodyId; 2],
     pub anchors: [[i32; 2]; 2],
     /// The relative angle in the middle of the turn's limit. Measuring from it puts the wrap as far away as can be.
     pub zero: Angle,
+    /// Its first body has the higher id.
+    pub swapped: bool,
+    pub collide: bool,
     pub breakable: bool,
+}
+
+#[derive(Debug)]
+pub struct Rig {
+    pub mount: Mount,
     /// The most force of the slide's motor or of the pull, and the most torque of the turn's motor: Q24.
     pub strengths: [i64; 2],
     pub details: Details,
@@ -89,19 +95,19 @@ impl Rig {
             Frame::Axis(axis) => (ON_AXIS | HOLDS_ACROSS, axis.raw()),
             Frame::Line => (ON_LINE, [0; 2]),
         };
-        let mut rig = Self {
+        let mount = Mount {
             flags,
-            bodies: [def.a, def.b],
             anchors: [def.anchor_a.raw(), def.anchor_b.raw()],
             zero: Angle::from_raw(reference.raw().wrapping_add_signed(middle as i32)),
+            swapped: def.a > def.b,
+            collide: def.collide,
             breakable: def.break_force.is_some() || def.break_torque.is_some(),
-            strengths: [0; 2],
-            details: Details::default(),
         };
+        let mut rig = Self { mount, strengths: [0; 2], details: Details::default() };
         rig.set_drive(SLIDE, parts.slide, |travel| travel);
         rig.set_drive(TURN, parts.turn, |angle| radians(i64::from(angle) - middle, 16));
         let [keep, gain] = parts.pull.map_or(RIGID, |(spring, most)| {
-            (rig.flags, rig.strengths[SLIDE]) = (rig.flags | PULLS, most.raw());
+            (rig.mount.flags, rig.strengths[SLIDE]) = (rig.mount.flags | PULLS, most.raw());
             keep_and_gain(spring)
         });
         (rig.details[AXIS_AND_RESPONSES], rig.details[HOLD]) = ([x, y, 0, 0], [keep, gain, 0, 0]);
@@ -115,7 +121,7 @@ impl Rig {
         self.details[SPRINGS + row] = [keep, gain, to_position(rest), 0];
         self.strengths[row] = strength;
         for (used, flag) in [(motor.is_some(), MOTOR), (spring.is_some(), SPRING), (limit.is_some(), LIMIT)] {
-            self.flags |= (flag * i32::from(used)) << (4 * row);
+            self.mount.flags |= (flag * i32::from(used)) << (4 * row);
         }
     }
 }

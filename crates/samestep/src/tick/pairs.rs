@@ -57,21 +57,24 @@ impl Pairs {
         self.list.extend(self.resting.iter().map(oriented));
 
         self.ranks.resize(list.len(), [0; 2]);
-        let (mut last, mut ranks) = (None::<&Proxy>, [0; 2]);
-        let mut visit = |proxy: usize| {
-            let new = last.is_some_and(|last| last.key() != list[proxy].key());
-            ranks[0] += u32::from(new);
-            ranks[1] = if last.is_some_and(|last| last.body != list[proxy].body) { ranks[0] } else { ranks[1] };
-            (self.ranks[proxy], last) = (ranks, Some(&list[proxy]));
-        };
-        let mut resting = self.resting.iter().peekable();
-        for (awake, proxy) in list[..proxies.awake].iter().enumerate() {
-            while let Some((_, [near, _])) = resting.next_if(|entry| entry.0 < proxy.key()) {
-                visit(*near as usize);
-            }
-            visit(awake);
+        let (mut awake, mut resting) = (0, 0);
+        let (mut last, mut ranks) = (None, [0; 2]);
+        while awake < proxies.awake || resting < self.resting.len() {
+            let proxy = match self.resting.get(resting) {
+                Some(&(key, [near, _])) if awake == proxies.awake || key < list[awake].key() => {
+                    resting += 1;
+                    near as usize
+                }
+                _ => {
+                    awake += 1;
+                    awake - 1
+                }
+            };
+            let changed = last.replace(list[proxy].key()).map_or(0, |last| last ^ list[proxy].key());
+            ranks[0] += u32::from(changed != 0);
+            ranks[1] = if changed >> 32 != 0 { ranks[0] } else { ranks[1] };
+            self.ranks[proxy] = ranks;
         }
-        resting.for_each(|(_, [near, _])| visit(*near as usize));
         ranks[0] as usize + 1
     }
 
@@ -99,7 +102,7 @@ impl Pairs {
                 joints = rest;
             }
             let mut between = joints.iter().take_while(|joint| (joint.id.a, joint.id.b) == (a.body, b.body));
-            let jointed = between.any(|joint| !joint.def().collide) && !a.is(Proxy::SENSOR) && !b.is(Proxy::SENSOR);
+            let jointed = between.any(|joint| !joint.mount.collide) && !a.is(Proxy::SENSOR) && !b.is(Proxy::SENSOR);
             !jointed && !state.is_excluded(a.body, b.body)
         });
     }

@@ -9,7 +9,7 @@ use crate::{
         body::Course,
         contact::Touch,
         rest::TreeEdit,
-        rig::{MOTOR_AND_BOUNDS, SLIDE, TURN},
+        rig::{MOTOR, MOTOR_AND_BOUNDS, SLIDE, TURN},
     },
     tuning::{ISLAND_PERIOD, STILL_TICKS},
 };
@@ -70,8 +70,10 @@ impl Islands {
         }
         for joint in &state.joints.awake {
             let rig = &joint.model.rig;
-            let driven =
-                [SLIDE, TURN].iter().any(|&row| rig.details[MOTOR_AND_BOUNDS + row][0] != 0 && rig.strengths[row] > 0);
+            let driven = joint.mount.flags & (MOTOR | MOTOR << 4) != 0
+                && [SLIDE, TURN]
+                    .iter()
+                    .any(|&row| rig.details[MOTOR_AND_BOUNDS + row][0] != 0 && rig.strengths[row] > 0);
             self.link(state, slots, [joint.id.a, joint.id.b], driven);
         }
         // A parent is never after its child, so one pass points every node at its root.

@@ -35,6 +35,9 @@ impl Slots {
     pub fn get(&self, id: BodyId) -> Option<usize> {
         let bucket = (id.0.checked_sub(*self.ids.first()?)? >> self.shift) as usize;
         let (start, end) = (*self.starts.get(bucket)? as usize, *self.starts.get(bucket.checked_add(1)?)? as usize);
+        if self.shift == 0 {
+            return (start < end).then_some(start);
+        }
         self.ids[start..end].binary_search(&id.0).ok().map(|offset| start + offset)
     }
 

@@ -52,7 +52,7 @@ impl World {
         require(taken < 64, "the number of joints between two bodies", "at most 64")?;
         let id = JointId::new(def.a, def.b, taken as u32);
         let awake = self.wake_pair(def.a, def.b);
-        self.state_mut().insert_joint(Joint { id, impulses: [0; 8], model }, awake);
+        self.state_mut().insert_joint(Joint::new(id, [0; 8], model), awake);
         Ok(id)
     }
 
@@ -74,7 +74,7 @@ impl World {
             let model = self.joint_model(def, Some(old.reference))?;
             let state = self.state_mut();
             state.wake([id.a, id.b].into());
-            state.joints.edit(id, |joint| joint.model = model);
+            state.joints.edit(id, |joint| *joint = Joint::new(id, joint.impulses, model));
             for body in [id.a, id.b] {
                 state.bodies.get_awake_mut(body).into_iter().for_each(|body| body.motion.still = 0);
             }

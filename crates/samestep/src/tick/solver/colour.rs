@@ -3,6 +3,7 @@
 //! Colours are given greedily, in id order. Constraints of one colour share no dynamic body, so the order among them,
 //! and with it the lane width, changes no result.
 
+use crate::lanes::Lanes;
 use alloc::vec::Vec;
 
 /// A constraint between two bodies.
@@ -40,14 +41,14 @@ pub struct Colouring {
 
 impl Colouring {
     /// `spare` is the item for lanes left over.
-    pub fn arrange(&mut self, links: &[Link], slots: usize, width: usize, spare: i32) {
+    pub fn arrange<L: Lanes>(&mut self, links: &[Link], slots: usize, spare: i32) {
         self.used.clear();
         self.used.resize(if links.is_empty() { 0 } else { slots + 1 }, [0; 2]);
         self.counts.clear();
         self.counts.resize(2 * SHARED_COLOURS as usize, 0);
         self.places.resize(links.len(), 0);
         for (link, place) in links.iter().zip(&mut self.places) {
-            let [a, b] = link.nodes.map(|node| node as usize);
+            let (a, b) = (link.nodes[0] as usize, link.nodes[1] as usize);
             let mut colour = (self.used[a][0] | self.used[b][0]).trailing_ones();
             if colour < SHARED_COLOURS {
                 self.used[a][0] |= 1 << colour;
@@ -62,9 +63,10 @@ impl Colouring {
             self.counts[*place as usize] += 1;
         }
         let mut end = 0;
-        for [simple, complex] in self.counts.as_chunks_mut().0 {
+        let used = self.counts.as_chunks_mut().0.iter_mut().take_while(|counts| **counts != [0; 2]);
+        for [simple, complex] in used {
             let start = end;
-            end = (start + *simple + *complex).next_multiple_of(width as u32);
+            end = (start + *simple + *complex).div_ceil(L::WIDTH as u32) * L::WIDTH as u32;
             (*simple, *complex) = (start, start + *simple);
         }
         self.order.clear();

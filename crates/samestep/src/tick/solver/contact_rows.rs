@@ -178,7 +178,7 @@ impl ContactRows {
     pub fn prepare<L: Lanes>(&mut self, lanes: L, links: &[Link], manifolds: &mut Manifolds, bodies: &Bodies) {
         let (spare, fixed) = (manifolds.records.len() - 1, bodies.awake());
         manifolds.records[spare] = [[0; 4], [0; 4], [fixed as i32, fixed as i32, 0, 0], [0; 4]];
-        self.colouring.arrange(links, fixed, L::WIDTH, spare as i32);
+        self.colouring.arrange::<L>(links, fixed, spare as i32);
         self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
         lanes.enter(
             #[inline(always)]

@@ -150,7 +150,7 @@ impl Joints {
         }
         let (spare, fixed) = (self.records.len() - 1, bodies.awake() as i32);
         self.records[spare] = [[fixed, fixed, 0, 0], [0; 4], [0; 4], [0; 4]];
-        self.colouring.arrange(&self.links, bodies.awake(), L::WIDTH, spare as i32);
+        self.colouring.arrange::<L>(&self.links, bodies.awake(), spare as i32);
         self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
         lanes.enter(
             #[inline(always)]

@@ -67,20 +67,19 @@ impl Joints {
         self.reaches.resize(poses.len(), 0);
         let mut last_resting = None::<(&Body, usize)>;
         for (item, joint) in (0..).zip(&state.joints.awake) {
-            let mut end = |id: BodyId| match slots.get(id) {
-                Some(slot) => Some((&state.bodies.awake[slot], slot)),
-                None if last_resting.is_some_and(|(body, _)| body.id() == id) => last_resting,
-                None => {
-                    let body = state.bodies.resting().get(&id).filter(|body| body.properties().enabled)?;
-                    self.anchors.push(body.transform().row());
-                    last_resting = Some((body, poses.len() + self.anchors.len()));
-                    last_resting
-                }
-            };
-            let [a, b] = joint.model.rig.bodies;
-            if let (Some(a), Some(b)) = (end(a), end(b)) {
+            let (a, b) = if joint.mount.swapped { (joint.id.b, joint.id.a) } else { (joint.id.a, joint.id.b) };
+            let awake = &state.bodies.awake;
+            if let (Some(first), Some(second)) = (slots.get(a), slots.get(b)) {
+                self.attach(item, joint, [(&awake[first], first), (&awake[second], second)]);
+            } else if let [Some(a), Some(b)] = [a, b].map(|id| self.end(state, slots, id, &mut last_resting)) {
                 self.attach(item, joint, [a, b]);
             }
+        }
+        // A loop of its own lets the reads of many models overlap.
+        self.details.resize(if self.strengths.is_empty() { 0 } else { self.records.len() }, Details::default());
+        for (item, strengths) in &mut self.strengths {
+            let rig = &state.joints.awake[*item].model.rig;
+            (self.details[*item], *strengths) = (rig.details, rig.strengths);
         }
         self.starts.clear();
         self.starts.extend(poses.iter().chain(&[[0, 0, ONE, 0]]).chain(&self.anchors));
@@ -88,9 +87,28 @@ impl Joints {
         self.moving.extend((0..).zip(&self.reaches).filter(|(_, reach)| **reach > 0).map(|(slot, _)| slot));
     }
 
-    #[inline]
+    /// A body and its slot, which it is given if it is resting. `None` if it is disabled.
+    fn end<'a>(
+        &mut self,
+        state: &'a State,
+        slots: &Slots,
+        id: BodyId,
+        last_resting: &mut Option<(&'a Body, usize)>,
+    ) -> Option<(&'a Body, usize)> {
+        if let Some(slot) = slots.get(id) {
+            return Some((&state.bodies.awake[slot], slot));
+        }
+        if last_resting.is_none_or(|(body, _)| body.id() != id) {
+            let body = state.bodies.resting().get(&id).filter(|body| body.properties().enabled)?;
+            self.anchors.push(body.transform().row());
+            *last_resting = Some((body, state.bodies.awake.len() + self.anchors.len()));
+        }
+        *last_resting
+    }
+
+    #[inline(always)]
     fn attach(&mut self, item: u32, joint: &Joint, [(a, first), (b, second)]: [(&Body, usize); 2]) {
-        let (rig, pushed) = (&joint.model.rig, |body: &Body| body.mass().is_some() & !body.motion.resting);
+        let (rig, pushed) = (&joint.mount, |body: &Body| body.mass().is_some() & !body.motion.resting);
         let dynamic = [pushed(a), pushed(b)];
         if dynamic == [false; 2] {
             return;
@@ -122,9 +140,7 @@ impl Joints {
         self.links.push(Link::new(item, [first as u32, second as u32], dynamic, rig.flags & DETAILED != 0));
         self.breakable |= rig.breakable;
         if rig.flags & DETAILED != 0 {
-            self.details.resize(self.records.len(), Details::default());
-            self.details[item as usize] = rig.details;
-            self.strengths.push((item as usize, rig.strengths));
+            self.strengths.push((item as usize, [0; 2]));
         }
     }
 
