@@ -14,4 +14,6 @@ macro_rules! pages {
 pages! {
     determinism = "docs/determinism.md",
     numbers = "docs/numbers.md",
+    bodies_and_shapes = "docs/bodies-and-shapes.md",
+    joints = "docs/joints.md",
 }

@@ -1,7 +1,7 @@
 //! When two moving shapes first meet, by Mirtich's conservative advancement.
 
-use crate::{Hull, HullRef, Shape, Transform, hull::height, manifold::separation};
-use samestep_math::{Angle, Position, RawVec2, round};
+use crate::{Hull, HullRef, Shape, Transform, hull::height, manifold::separation, tolerance::GRAZE};
+use samestep_math::{Angle, Length, Position, RawVec2, round};
 
 /// The whole of a sweep, in the Q16 fractions that times are given in.
 pub const WHOLE: i64 = 1 << 16;
@@ -83,6 +83,28 @@ impl<'a> Mover<'a> {
             Some(shape) if time > 0 => work(Hull::new(shape, &self.sweep.transform(time)).view()),
             _ => work(self.hull),
         }
+    }
+
+    /// When the middle of its shape is about to enter `solid`, if it starts outside.
+    ///
+    /// Depth alone does not show that: a thin shape that starts sunk in a thin wall can turn flat and pass through,
+    /// and never be deeper than it was.
+    pub fn middle_reaches(&self, solid: &Mover) -> Option<i64> {
+        let rows = self.shape?.rows();
+        let mean =
+            |axis: usize| round::div(rows.iter().map(|row| i64::from(row[axis])).sum(), rows.len() as i64) as i32;
+        let dot =
+            Shape::from_parts(&[RawVec2::from_raw([0, 1].map(mean))], Length::from_raw(GRAZE as u32), false).ok()?;
+        let (hull, arc) =
+            (Hull::new(&dot, &self.sweep.transform(0)), self.sweep.arc(dot.core_reach(self.sweep.pivot).raw()));
+        let middle = Mover { shape: Some(&dot), sweep: self.sweep, hull: hull.view(), arc };
+        let (start, near) = (Impact::at(solid, &middle, 0), i64::from(GRAZE));
+        if start.gap > near {
+            return Some(start.advance(solid, &middle, 0, near)?.time);
+        }
+        // From this near it may only leave.
+        let end = Impact::at(solid, &middle, WHOLE);
+        (start.gap > -near && (end.gap < start.gap.min(0) || height(start.normal, &end.normal) < 0)).then_some(0)
     }
 }
 

@@ -103,10 +103,11 @@ impl Shape {
         check_reach(&points, 0)?;
         check_simple(&points)?;
         let mut ring: Vec<Point> = corners(&points).collect();
-        if (0..ring.len()).min_by_key(|&i| ring[i]).is_some_and(|i| bend(&ring, i) < 0) {
-            ring.reverse();
-        }
-        let shape = |part: &Vec<Point>| Self::convex(&corners(part).map(RawVec2::from_raw).collect::<Vec<_>>());
+        // A clockwise outline is split as its mirror image, so that mirrored outlines have mirrored parts.
+        let winding = (0..ring.len()).min_by_key(|&i| ring[i]).map_or(1, |i| bend(&ring, i).signum() as i32);
+        ring.iter_mut().for_each(|point| point[0] *= winding);
+        let restored = |[x, y]: Point| RawVec2::from_raw([x * winding, y]);
+        let shape = |part: &Vec<Point>| Self::convex(&corners(part).map(restored).collect::<Vec<_>>());
         merge(triangles(ring)).iter().map(shape).collect()
     }
 }

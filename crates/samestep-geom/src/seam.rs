@@ -90,6 +90,16 @@ pub fn is_with(normal: [i32; 2], direction: [i32; 2]) -> bool {
     height(normal, &direction) >= 1 << 59
 }
 
+/// Whether a one-way `solid` stops what meets it along `normal` with this relative `motion`.
+///
+/// A corner stops only what comes down on it, or a round body could not pass through from the side.
+pub fn catches(solid: HullRef, direction: [i32; 2], normal: [i32; 2], motion: [i32; 2]) -> bool {
+    // Within 5°.
+    let on_face = (0..solid.rows.len()).any(|face| height(solid.normal(face), &normal) > (1 << 60) - (1 << 52));
+    let (down, across) = (-height(direction, &motion), height([-direction[1], direction[0]], &motion));
+    is_with(normal, direction) && (on_face || down >= across.abs() / 2)
+}
+
 /// The contact of `other` with the side of `solid` that faces `direction`, given their ordinary `manifold`.
 ///
 /// A body that lands on the very edge may be deeper than it is far in, and must still be held up.

@@ -3,6 +3,7 @@
 
 mod floats;
 mod kinds;
+mod lanes;
 mod operators;
 mod rounding;
 mod serialization;

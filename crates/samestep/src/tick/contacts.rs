@@ -17,7 +17,7 @@ use crate::{
         contact::{Contact, ContactKey, Touch},
         proxy::Proxy,
     },
-    tuning::{IMPACT_SPEED, MAX_IMPULSE},
+    tuning::{IMPACT_SPEED, MAX_IMPULSE, STILL_TRAVEL},
 };
 use alloc::vec::Vec;
 
@@ -30,6 +30,8 @@ pub struct Contacts {
     pub rolling: Vec<Rolling>,
     /// Sensors that fast bodies passed through.
     pub crossings: Vec<Contact>,
+    /// The slots on conveyors so slow that what they carry would count as still.
+    creeping: Vec<usize>,
     /// The pairs with a manifold.
     near: Vec<u32>,
 }
@@ -135,12 +137,22 @@ impl Contacts {
         let speed = round::shift(i64::from(a.surface_speed.raw()) + i64::from(b.surface_speed.raw()), 4);
         let surface =
             [friction.map_or(surface[0], |raw| raw as i32), bounce.map_or(surface[1], |raw| raw as i32), speed as i32];
+        if speed != 0 && speed.abs() >> 10 <= STILL_TRAVEL {
+            self.creeping.extend(ends.map(|proxy| proxies.slot(proxy)));
+        }
         let resistance = i64::from(a.rolling_resistance.max(b.rolling_resistance).raw());
         let arm = round::shift(resistance * i64::from(a.shape.radius().max(b.shape.radius()).raw()), 16);
         if arm > 0 {
             self.rolling.push(Rolling::new(self.links.len(), ends.map(|proxy| proxies.slot(proxy)), arm));
         }
         surface
+    }
+
+    /// Keeps what slow conveyors carry from falling asleep.
+    pub fn rouse_creeping(&mut self, state: &mut State) {
+        for slot in self.creeping.drain(..) {
+            state.bodies.awake.get_mut(slot).into_iter().for_each(|body| body.motion.still = 0);
+        }
     }
 
     /// Takes every contact from the solver. Only the gaps then decide which touch.

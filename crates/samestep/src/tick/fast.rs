@@ -30,11 +30,11 @@ struct Stop {
     time: i64,
     /// Settles ties.
     other: u64,
-    /// How far what it hit goes on, taking it along.
-    carry: [i32; 2],
+    /// How far what it hit goes on and turns, taking it along.
+    carry: [i32; 3],
 }
 
-const NO_STOP: Stop = Stop { time: i64::MAX, other: 0, carry: [0; 2] };
+const NO_STOP: Stop = Stop { time: i64::MAX, other: 0, carry: [0; 3] };
 
 #[derive(Default)]
 pub struct FastBodies {
@@ -118,15 +118,21 @@ impl<'a> Scene<'a> {
         }
         let start = Impact::at(solid, &mover, 0);
         let deepest = (-allowance).min(start.gap - allowance / 4);
-        let deep = start.advance(solid, &mover, deepest, allowance / 8)?;
+        let deep = start.advance(solid, &mover, deepest, allowance / 8);
+        let may_turn_through = -deepest > i64::from(body.model.thickness / 2);
+        let through =
+            may_turn_through.then(|| mover.middle_reaches(solid)).flatten().map(|time| Impact { time, ..start });
+        let deep = deep.into_iter().chain(through).min_by_key(|impact| impact.time)?;
         let touch =
             if start.gap > i64::from(MARGIN / 2) { start.advance(solid, &mover, 0, SLOP.into())? } else { deep };
-        let from = |proxy: &Proxy, normal: [i32; 2]| {
+        let from = |proxy: &Proxy, [platform, other]: [&Mover; 2], normal: [i32; 2]| {
             let clear = start.gap >= -i64::from(SLOP);
-            one_way_direction(self.state, proxy).is_none_or(|direction| clear && seam::is_with(normal, direction))
+            let motion = [0, 1].map(|axis| other.sweep.travel[axis] - platform.sweep.travel[axis]);
+            one_way_direction(self.state, proxy)
+                .is_none_or(|direction| clear && seam::catches(platform.hull, direction, normal, motion))
         };
         let normal = if touch == deep { start.normal } else { touch.normal };
-        let solid_to_it = from(theirs, normal) && from(ours, normal.map(|k| -k));
+        let solid_to_it = from(theirs, [solid, &mover], normal) && from(ours, [&mover, solid], normal.map(|k| -k));
         (solid_to_it && !self.state.keeps_apart(ours.body, theirs.body)).then_some(touch.time)
     }
 
@@ -273,9 +279,11 @@ impl FastBodies {
             {
                 // Two bullets both stop.
                 let carry = if other.is(Proxy::BULLET) {
-                    [0; 2]
+                    [0; 3]
                 } else {
-                    carried(sweep.pose(time).0.raw(), &solid.sweep, time)
+                    let [x, y] = carried(sweep.pose(time).0.raw(), &solid.sweep, time);
+                    let turn = solid.sweep.pose(WHOLE).1 - solid.sweep.pose(time).1;
+                    [x, y, turn.raw() * i32::from(body.model.turns())]
                 };
                 self.stops[slot] = Stop { time, other: other.key(), carry }.min(self.stops[slot]);
                 self.fast[slot] = true;

@@ -79,6 +79,7 @@ impl Kernel for Tick<'_> {
         fast.sweep(lanes, state, proxies, &mut solver.bodies, &mut contacts.crossings, &mut report.counters);
         contacts.finish(state, slots, manifolds, report);
         solver.bodies.advance(state, report);
+        contacts.rouse_creeping(state);
         solver.joints.finish(state, report);
 
         events::compare(state, slots, &contacts.next, report);

@@ -1,10 +1,12 @@
 //! Placing the awake colliders, and fetching the resting ones that they may meet.
 
-use super::pad;
+use super::{pad, solver::steady_sweep};
 use crate::{
     Aabb, BodyId, Collider,
     geom::{
-        HullRef, Manifold, place_hulls,
+        HullRef, Manifold,
+        impact::{Impact, Mover},
+        place_hulls,
         tolerance::{MARGIN, SLOP},
     },
     lanes::{Lanes, Row},
@@ -122,9 +124,31 @@ impl Proxies {
                     touched.push(theirs.body);
                 }
             });
+            if self.list[i].flags & (Proxy::KINEMATIC | Proxy::SENSOR) == Proxy::KINEMATIC {
+                self.sleepers_ahead(state, i, &mut touched);
+            }
         }
         self.resting_starts.push(self.list.len() as u32);
         touched
+    }
+
+    /// Nothing stops a kinematic collider, so the sleepers that it will reach in this tick must wake beforehand.
+    fn sleepers_ahead(&self, state: &State, i: usize, touched: &mut Vec<BodyId>) {
+        let (ours, body) = (&self.list[i], &state.bodies.awake[self.slot(i)]);
+        let (sweep, reach) = (steady_sweep(body), body.model.core_reach);
+        let arc = sweep.arc(reach);
+        let area = self.bounds(i).swept(sweep.travel).grown(arc.min(2 * i64::from(reach)) as i32);
+        state.index.sleepers.overlapping(area, |_, placed| {
+            let theirs = &placed.proxy;
+            if theirs.is(Proxy::DYNAMIC) && !theirs.is(Proxy::SENSOR) && ours.meets(theirs) {
+                let shape = body.collider(ours.index).map(|collider| &collider.shape);
+                let (mover, sleeper) =
+                    (Mover { shape, sweep, hull: self.hull(i), arc }, Mover::still(placed.hull.view()));
+                let start = Impact::at(&sleeper, &mover, 0);
+                let reached = start.gap > 0 && start.advance(&sleeper, &mover, 0, SLOP.into()).is_some();
+                touched.extend((reached && !state.keeps_apart(ours.body, theirs.body)).then_some(theirs.body));
+            }
+        });
     }
 
     /// A still body wakes only what would share its island, or two near neighbours would wake each other for ever.

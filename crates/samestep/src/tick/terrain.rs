@@ -2,8 +2,8 @@
 
 use super::proxies::Proxies;
 use crate::{
-    Aabb, GeometryPoint,
-    geom::{Manifold, height, seam, tolerance::SLOP},
+    Aabb, Body, GeometryPoint, LinearVelocity,
+    geom::{HullRef, Manifold, height, seam, tolerance::SLOP},
     round,
     state::{State, proxy::Proxy},
 };
@@ -48,7 +48,10 @@ pub fn adjust(
         let mut outward = seam::mend(turned(manifold), (hull, proxy.is(Proxy::ONE_SIDED)), other_hull, hidden);
         if let Some(direction) = one_way_direction(state, proxy).filter(|_| !outward.is_empty()) {
             outward = seam::from_one_way(outward, hull, direction, other_hull);
-            if !was_touching && !outward.is_empty() && !lands(state, [proxy, &proxies.list[other]], &outward) {
+            if !was_touching
+                && !outward.is_empty()
+                && !lands(state, [proxy, &proxies.list[other]], (hull, direction), &outward)
+            {
                 outward = Manifold::default();
             }
         }
@@ -58,18 +61,20 @@ pub fn adjust(
 }
 
 /// Whether a body is coming down on a platform, and was above it a tick ago.
-fn lands(state: &State, [platform, body]: [&Proxy; 2], outward: &Manifold) -> bool {
-    let closing_at = |point: [i32; 2]| {
-        let speed = |proxy: &Proxy| {
-            let velocity = state.bodies.get(proxy.body).map(|body| body.velocity_at(GeometryPoint::from_raw(point)));
-            height(outward.normal, &velocity.unwrap_or_default().raw())
-        };
-        // Q54 m/s, as raw metres a tick.
-        round::shift(speed(platform) - speed(body), 44)
+fn lands(state: &State, ends: [&Proxy; 2], (hull, direction): (HullRef, [i32; 2]), outward: &Manifold) -> bool {
+    let bodies = ends.map(|proxy| state.bodies.get(proxy.body));
+    // In raw metres a tick.
+    let motion = |velocity: &dyn Fn(&Body) -> LinearVelocity| {
+        let [platform, body] = bodies.map(|body| body.map(velocity).unwrap_or_default().raw().map(i64::from));
+        [0, 1].map(|axis| round::shift(body[axis] - platform[axis], 14) as i32)
     };
-    let closing = outward.points.map(closing_at);
+    let closing = outward.points.map(|point| {
+        -round::shift(height(outward.normal, &motion(&|body| body.velocity_at(GeometryPoint::from_raw(point)))), 30)
+    });
     let was_above = (0..2).all(|k| i64::from(outward.gaps[k]) + closing[k].max(0) >= -i64::from(SLOP));
-    was_above && closing[0].max(closing[1]) > -i64::from(SLOP) / 8
+    was_above
+        && closing[0].max(closing[1]) > -i64::from(SLOP) / 8
+        && seam::catches(hull, direction, outward.normal, motion(&Body::velocity))
 }
 
 /// Whether another solid that the moving collider meets hides a point of the solid on `side` of the pair.

@@ -7,7 +7,7 @@ use crate::{
     error::require,
     state::{
         Departure,
-        body::{Motion, in_world},
+        body::{Course, Motion, in_world},
         model::{Colliders, Model},
         rest::TreeEdit,
     },
@@ -22,6 +22,9 @@ fn conform(body: &mut Body) {
     motion.centre = in_world(motion.centre);
     motion.velocity = LinearVelocity::from_raw(motion.velocity.raw().map(|speed| speed.max(-i32::MAX)));
     motion.spin = motion.spin.max(-AngularVelocity::MAX);
+    if body.model.properties.kind != BodyKind::Kinematic {
+        motion.course = Course::Steady;
+    }
     if body.model.properties.kind == BodyKind::Static {
         *motion = Motion { centre: motion.centre, angle: motion.angle, ..Motion::default() };
     } else if !body.model.turns() {

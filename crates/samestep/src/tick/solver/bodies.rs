@@ -6,7 +6,7 @@
 use super::ends::inverse_radius;
 use crate::{
     Angle, AngularVelocity, Body, Counters, LinearVelocity, Position,
-    geom::impact::WHOLE,
+    geom::impact::{Sweep, WHOLE},
     lanes::{Fx, Lanes, Product, Row},
     report::Report,
     round,
@@ -29,6 +29,17 @@ const MAX_TURN: i32 = 4 * TURNS_PER_RADIAN;
 /// The raw spin that turns a body by exactly this binary angle in one tick, up to the speed limit.
 pub fn spin_for_turn(turn: i32) -> i32 {
     round::saturate(round::div(i64::from(turn) << 29, TURNS_PER_RADIAN.into()))
+}
+
+/// The coming tick's motion of a body whose velocity nothing changes.
+pub fn steady_sweep(body: &Body) -> Sweep {
+    let ([x, y], moves) = (body.velocity().raw(), body.motion.course != Course::Arrived);
+    let [x, y, spin] = [x, y, body.motion.spin.raw()].map(|speed| i64::from(speed) * i64::from(moves));
+    let (travel, turn) = (
+        [x, y].map(|speed| round::shift(speed, 14) as i32),
+        round::shift(spin * i64::from(TURNS_PER_RADIAN), 29) as i32,
+    );
+    Sweep { start: body.motion.centre, travel, angle: body.motion.angle, turn, pivot: body.model.pivot }
 }
 
 /// One row for each awake body, one for all that cannot move, and one for each resting body on a joint.
@@ -249,11 +260,11 @@ impl Bodies {
 
     /// Ends a body's motion at `time`, from where it is only carried along. Gravity stops with it, or a body would gain
     /// speed without falling.
-    pub fn stop(&mut self, slot: usize, time: i64, carry: [i32; 2]) {
+    pub fn stop(&mut self, slot: usize, time: i64, carry: [i32; 3]) {
         let part = |whole: i64| round::shift(whole * time, WHOLE.ilog2());
         let ([x, y, turn, _], most) = (self.travels[slot].map(|whole| part(whole.into())), 1 << 29);
         let [x, y] = [x + i64::from(carry[0]), y + i64::from(carry[1])].map(|travel| travel.clamp(-most, most));
-        self.travels[slot] = [x as i32, y as i32, turn as i32, 0];
+        self.travels[slot] = [x as i32, y as i32, round::saturate(turn + i64::from(carry[2])), 0];
         // Where a constraint already answered gravity, there is none left to take back.
         if self.added[slot] == [0; 4] {
             for (after, &before) in self.after[slot].iter_mut().zip(&self.before[slot]) {

@@ -15,7 +15,7 @@ use crate::{
     lanes::{Batch, Column, Fx, Lanes, Row},
     round,
     state::{State, model::Rim, rig::*},
-    tuning::MAX_IMPULSE,
+    tuning::{MAX_IMPULSE, MAX_SIDE_IMPULSE},
 };
 
 samestep_math::columns! {
@@ -168,6 +168,17 @@ impl Joints {
         );
     }
 
+    /// Adds the substep's impulses to the loads of the joints that can break.
+    pub fn note_loads<L: Lanes>(&mut self, lanes: L) {
+        for (link, sums) in &mut self.loads {
+            let place = self.colouring.places[*link] as usize;
+            let batch = self.table.batch(lanes, place / L::WIDTH);
+            for (sum, column) in sums.iter_mut().zip(IMPULSES) {
+                *sum += i64::from(batch.slice(column)[place % L::WIDTH]);
+            }
+        }
+    }
+
     pub fn store<L: Lanes>(&mut self, lanes: L, state: &mut State, counters: &mut Counters) {
         lanes.enter(
             #[inline(always)]
@@ -178,8 +189,11 @@ impl Joints {
                         let impulses = [batch.get(a).raw, batch.get(b).raw, batch.get(c).raw, batch.get(d).raw];
                         lanes.scatter(impulses, &mut self.records.as_flattened_mut()[2 + half..], &index);
                     }
-                    let saturated =
+                    let mut saturated =
                         batch.get(IMPULSES[0]).abs().max(batch.get(IMPULSES[1]).abs()).above(MAX_IMPULSE - 1);
+                    for &drive in &IMPULSES[2..] {
+                        saturated = saturated | batch.get(drive).abs().above(MAX_SIDE_IMPULSE - 1);
+                    }
                     counters.saturations = counters.saturations.saturating_add(saturated.bits().count_ones());
                 }
             },

@@ -11,11 +11,13 @@ use crate::{
     Body, BodyId, Joint,
     lanes::{Fx, Lanes, Row, Table, Vec2},
     report::Report,
+    round,
     state::{
         State,
         rig::{DETAILED, Details, ON_AXIS, radians},
     },
     tick::{pad, slots::Slots},
+    tuning::SUBSTEPS,
 };
 use alloc::vec::Vec;
 
@@ -43,7 +45,8 @@ pub struct Joints {
     pub(super) poses: Vec<Row>,
     /// The awake slots on joints, in whole batches.
     moving: Vec<i32>,
-    breakable: bool,
+    /// The links that can break, each with the sum of its impulses over the substeps so far.
+    pub(super) loads: Vec<(usize, [i64; 8])>,
 }
 
 /// At least the length of a vector, and at most 12% more.
@@ -60,7 +63,7 @@ impl Joints {
         self.anchors.clear();
         self.reaches.clear();
         self.moving.clear();
-        self.breakable = false;
+        self.loads.clear();
         if state.joints.awake.is_empty() {
             return;
         }
@@ -138,7 +141,9 @@ impl Joints {
         (record[0], record[1]) = ([first as i32, second as i32, rig.flags, radians(angle.into(), 24)], anchors);
         record[2..].as_flattened_mut().copy_from_slice(&joint.impulses);
         self.links.push(Link::new(item, [first as u32, second as u32], dynamic, rig.flags & DETAILED != 0));
-        self.breakable |= rig.breakable;
+        if rig.breakable {
+            self.loads.push((self.links.len() - 1, [0; 8]));
+        }
         if rig.flags & DETAILED != 0 {
             self.strengths.push((item as usize, [0; 2]));
         }
@@ -165,15 +170,14 @@ impl Joints {
         );
     }
 
-    /// Removes the joints that carried more than they can.
+    /// Removes the joints that carried more than they can, on average over the tick: a jerk lasts one substep.
     pub fn finish(&self, state: &mut State, report: &mut Report) {
-        for link in self.links.iter().filter(|_| self.breakable) {
-            let joint = &state.joints.awake[link.item as usize];
+        for &(link, sums) in &self.loads {
+            let joint = &state.joints.awake[self.links[link].item as usize];
             let def = joint.def();
-            if (def.break_force.is_some() || def.break_torque.is_some())
-                && let (Some(a), Some(b)) = (state.bodies.get(def.a), state.bodies.get(def.b))
-            {
-                let (force, torque) = joint_reaction(joint, [a, b]);
+            if let (Some(a), Some(b)) = (state.bodies.get(def.a), state.bodies.get(def.b)) {
+                let impulses = sums.map(|sum| round::shift(sum, SUBSTEPS.ilog2()) as i32);
+                let (force, torque) = joint_reaction(&Joint { impulses, ..joint.clone() }, [a, b]);
                 let [x, y] = force.raw().map(|part| u128::from(part.unsigned_abs()).pow(2));
                 let snaps = def.break_force.is_some_and(|most| x + y > (most.raw() as u128).pow(2));
                 if snaps || def.break_torque.is_some_and(|most| torque.raw().abs() > most.raw()) {

@@ -17,7 +17,7 @@ mod units;
 
 use super::{contacts::Contacts, manifolds::Manifolds, proxies::Proxies, slots::Slots};
 use crate::{Counters, lanes::Lanes, state::State, tuning::SUBSTEPS};
-pub use bodies::{Bodies, spin_for_turn};
+pub use bodies::{Bodies, spin_for_turn, steady_sweep};
 pub use colour::Link;
 pub use rolling::Rolling;
 pub use units::{joint_reaction, real_impulse, separation_of_anchors};
@@ -60,6 +60,7 @@ impl Solver {
             contacts.solve_softly(lanes, bodies, first);
             bodies.integrate(lanes);
             joints.relax(lanes, bodies);
+            joints.note_loads(lanes);
             contacts.relax(lanes, bodies, first);
             for rolling in &mut touching.rolling {
                 rolling.solve(contacts.load_of(lanes, rolling.link), bodies);

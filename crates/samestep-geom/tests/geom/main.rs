@@ -1,0 +1,7 @@
+//! Geometry, checked against floats, closed forms and brute force.
+
+mod indexes;
+mod manifolds;
+mod mass;
+mod oracle;
+mod shapes;
