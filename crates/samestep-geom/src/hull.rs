@@ -73,6 +73,20 @@ impl Hull {
         Self { rows: shape.rows().iter().map(place).collect(), radius: shape.radius().raw() as i32 }
     }
 
+    /// From up to six rows, as in [`HullRef`], and a raw radius.
+    #[inline]
+    pub fn from_rows(rows: impl IntoIterator<Item = Row>, radius: i32) -> Self {
+        Self { rows: rows.into_iter().collect(), radius }
+    }
+
+    /// The same hull moved by a raw vector, up to the edge of the number range.
+    #[inline]
+    #[must_use]
+    pub fn moved(&self, [dx, dy]: [i32; 2]) -> Self {
+        let rows = self.rows.iter().map(|&[x, y, nx, ny]| [x.saturating_add(dx), y.saturating_add(dy), nx, ny]);
+        Self::from_rows(rows, self.radius)
+    }
+
     /// Borrows it, as the functions on hulls take it.
     #[inline]
     pub fn view(&self) -> HullRef<'_> {

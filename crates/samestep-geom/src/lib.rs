@@ -9,12 +9,14 @@
 extern crate alloc;
 
 mod aabb;
+pub mod cast;
 mod hull;
 pub mod impact;
 pub mod manifold;
 mod mass;
 mod outline;
 pub mod pairs;
+pub mod probe;
 pub mod seam;
 mod shape;
 pub mod tolerance;

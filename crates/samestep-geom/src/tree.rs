@@ -1,6 +1,6 @@
 //! A bounding-box tree that clones in constant time.
 
-use crate::Aabb;
+use crate::{Aabb, probe::Probe};
 use alloc::{sync::Arc, vec::Vec};
 use arrayvec::ArrayVec;
 use core::ops::ControlFlow;
@@ -156,12 +156,43 @@ impl<T: Clone> Node<T> {
         self.set_box(self.children.len(), Aabb::EMPTY);
     }
 
+    /// A bit for each child whose box overlaps `area`.
+    #[inline]
+    fn children_in(&self, area: Aabb) -> u32 {
+        (0..FANOUT).fold(0, |hits, i| hits | u32::from(self.box_of(i).overlaps(area)) << i)
+    }
+
+    fn search<P: Probe>(&self, probe: &mut P, visit: &mut impl FnMut(&mut P, &T)) {
+        // Ranks, each with its child's number in place of its last bits.
+        let (mut queue, mut len) = ([0; FANOUT], 0);
+        let mut hits = self.children_in(probe.area());
+        while hits != 0 {
+            let child = hits.trailing_zeros() as usize % FANOUT;
+            hits &= hits - 1;
+            let rank = probe.rank(self.box_of(child));
+            queue[len % FANOUT] = rank & !7 | child as u64;
+            len += usize::from(rank < probe.limit());
+        }
+        for _ in 0..len {
+            let next = queue[..len].iter().fold(u64::MAX, |least, &entry| least.min(entry));
+            if next & !7 >= probe.limit() {
+                return;
+            }
+            queue.iter_mut().for_each(|entry| *entry = if *entry == next { u64::MAX } else { *entry });
+            match self.children.get(next as usize % FANOUT) {
+                Some(Child::Item(item)) => visit(probe, item),
+                Some(Child::Node(node)) => node.search(probe, visit),
+                None => {}
+            }
+        }
+    }
+
     fn overlapping<'a>(
         &'a self,
         area: Aabb,
         visit: &mut impl FnMut(Aabb, &'a T) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut hits = (0..FANOUT).fold(0_u32, |hits, i| hits | u32::from(self.box_of(i).overlaps(area)) << i);
+        let mut hits = self.children_in(area);
         while hits != 0 {
             let i = hits.trailing_zeros() as usize;
             hits &= hits - 1;
@@ -236,6 +267,14 @@ impl<T: Clone> Tree<T> {
     pub fn rebuild(&mut self, mut more: Vec<(Aabb, T)>, keep: impl Fn(&T) -> bool) {
         self.overlapping(EVERYWHERE, |bounds, item| more.extend(keep(item).then(|| (bounds, item.clone()))));
         *self = more.into_iter().collect();
+    }
+
+    /// Visits every item that `probe` reaches, about the best first, and lets `visit` narrow it on the way.
+    #[inline]
+    pub fn search<P: Probe>(&self, probe: &mut P, mut visit: impl FnMut(&mut P, &T)) {
+        if let Some(root) = &self.root {
+            root.search(probe, &mut visit);
+        }
     }
 
     /// Visits every item whose box overlaps `area`.

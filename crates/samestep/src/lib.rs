@@ -22,23 +22,31 @@
 
 extern crate alloc;
 
+mod blast;
+mod character;
 mod def;
 pub mod draw;
 mod error;
+mod query;
 mod report;
 mod snapshot;
 mod state;
 mod tick;
+mod tiles;
 mod tuning;
 mod world;
 
+pub use blast::Blast;
+pub use character::{Character, Surface};
 pub use def::*;
 pub use error::{Error, Result};
+pub use query::{Cast, CastHit, Filled, Nearest, Overlap, Query, Region, Touching};
 pub use report::{Counters, Event, EventKind, Hit, Party};
 pub use samestep_geom::{self as geom, Aabb, Shape, ShapeError, Transform};
 pub use samestep_math::{self as math, lanes::SimdLevel, *};
 pub use snapshot::{LoadOptions, SNAPSHOT_MAGIC, SNAPSHOT_VERSION, SnapshotError};
 pub use state::{Body, Joint};
+pub use tiles::{Tile, TileMap};
 pub use world::{BodyContact, ContactBuffers, Mover, Stages, World};
 
 /// Ticks a second.

@@ -98,6 +98,22 @@ impl<T: Item> Store<T> {
         merge(listed, self.pending.values().flatten())
     }
 
+    /// Whether the entry in `awake` with this key, if there is one, is out of date.
+    #[inline]
+    pub fn is_pending(&self, key: T::Key) -> bool {
+        self.pending.contains_key(&key)
+    }
+
+    /// How many changes are pending, removals included.
+    pub fn pending_len(&self) -> usize {
+        self.pending.len()
+    }
+
+    /// The awake items that are not up to date in `awake`.
+    pub fn pending(&self) -> impl Iterator<Item = &T> + Clone {
+        self.pending.values().flatten()
+    }
+
     /// Every item, in key order.
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         merge(self.iter_awake(), self.resting.iter().map(|entry| &entry.1))

@@ -20,6 +20,7 @@ use crate::{
 };
 pub use damage::damage_taken;
 pub use solver::{joint_reaction, separation_of_anchors, spin_for_turn};
+pub use terrain::one_way_direction;
 
 /// The working memory of each stage.
 #[derive(Default)]

@@ -85,18 +85,7 @@ impl World {
         let colliders = [bodies[0].collider(indices[0])?, bodies[1].collider(indices[1])?];
         let (sensor, damage) = (contact.touch != Touch::Solid, damage_taken(contact, bodies));
         let hulls = [0, 1].map(|side| Hull::new(&colliders[side].shape, &bodies[side].transform()));
-        let level = (0..2).find(|&side| !sensor && bodies[side].kind() == BodyKind::Static);
-        let on_level = level.and_then(|side| {
-            let proxy = |side: usize| Proxy::new(bodies[side], indices[side], colliders[side]);
-            let solid = (bodies[side], colliders[side], &hulls[side]);
-            let outward = self.level_contact(solid, [proxy(side), proxy(1 - side)], &hulls[1 - side])?;
-            Some(if side == 0 { outward } else { outward.flipped() })
-        });
-        let (normal, gap) = match on_level {
-            Some(manifold) if manifold.is_empty() => return None,
-            Some(manifold) => (manifold.normal, manifold.gap().into()),
-            None => separation(hulls[0].view(), hulls[1].view()),
-        };
+        let (normal, gap) = self.measure_contact(contact, bodies, colliders, &hulls)?;
         let moving = |side: usize| Some(bodies[side].party).filter(|_| bodies[side].kind() != BodyKind::Static);
         Some([0, 1].map(|side| {
             moving(side).map(|_| BodyContact {
@@ -109,6 +98,27 @@ impl World {
                 sensor,
             })
         }))
+    }
+
+    /// The normal from the first body to the second and the raw gap, as they stand now. `None` if a seam hides it.
+    pub(crate) fn measure_contact(
+        &self,
+        contact: &Contact,
+        bodies: [&Body; 2],
+        colliders: [&Collider; 2],
+        hulls: &[Hull; 2],
+    ) -> Option<([i32; 2], i64)> {
+        let level = (0..2).find(|&side| contact.touch == Touch::Solid && bodies[side].kind() == BodyKind::Static);
+        let on_level = level.and_then(|side| {
+            let proxy = |side: usize| Proxy::new(bodies[side], contact.key.indices()[side], colliders[side]);
+            let solid = (bodies[side], colliders[side], &hulls[side]);
+            let outward = self.level_contact(solid, [proxy(side), proxy(1 - side)], &hulls[1 - side])?;
+            Some(if side == 0 { outward } else { outward.flipped() })
+        });
+        match on_level {
+            Some(manifold) => (!manifold.is_empty()).then(|| (manifold.normal, manifold.gap().into())),
+            None => Some(separation(hulls[0].view(), hulls[1].view())),
+        }
     }
 
     /// The contact of a hull with the exposed side of a static collider, which a seam or a one-way rule may decide.

@@ -9,6 +9,7 @@ mod stages;
 use crate::{
     BodyId, Counters, Error, Event, Hit, JointId, Result, Settings, SimdLevel,
     lanes::Engine,
+    query::Indexes,
     report::Report,
     state::{State, model::Model},
     tick::{BuiltIn, Scratch, Tick},
@@ -26,6 +27,7 @@ pub use stages::{Mover, Stages};
 pub struct World {
     pub(crate) state: State,
     pub(crate) report: Report,
+    pub(crate) indexes: Indexes,
     engine: Engine,
     /// Made by the first step, so that a saved world stays small.
     scratch: Option<Box<Scratch>>,
@@ -43,6 +45,7 @@ impl Clone for World {
 
     /// Keeps this world's vector level.
     fn clone_from(&mut self, source: &Self) {
+        self.indexes.clear();
         self.state_mut().copy_from(&source.state);
         self.report.copy_from(&source.report);
     }
@@ -71,6 +74,7 @@ impl World {
 
     /// Every change to the state goes through here.
     pub(crate) fn state_mut(&mut self) -> &mut State {
+        self.indexes.before_write(&mut self.state);
         &mut self.state
     }
 
@@ -104,7 +108,7 @@ impl World {
     }
 
     fn run_tick(&mut self, built_in: BuiltIn) {
-        self.state_mut();
+        self.indexes.clear();
         let scratch = self.scratch.get_or_insert_default();
         self.engine.run(Tick { state: &mut self.state, scratch, report: &mut self.report, built_in });
     }
