@@ -1,6 +1,8 @@
 //! The `samestep` command line.
 
 mod commands;
+mod files;
+mod jobs;
 mod options;
 mod output;
 mod summary;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use samestep::{SimdLevel, World};
+use samestep_replay::Limits;
 use samestep_replay::scene::{Format, Scene};
 
 /// The deepest rollback, in ticks: 16 s, where games use about an eighth of one.
@@ -61,5 +62,46 @@ impl EngineArgs {
         let mut world = scene.start();
         self.configure(&mut world);
         world
+    }
+}
+
+/// What a stranger's file may cost.
+#[derive(Args)]
+#[command(next_help_heading = "Limits on each file")]
+pub struct LimitArgs {
+    /// Its size
+    #[arg(long, value_name = "N", default_value_t = Limits::default().file_bytes)]
+    max_file_bytes: u64,
+    /// The size of one chunk, and so of one stored state
+    #[arg(long, value_name = "N", default_value_t = Limits::default().chunk_bytes)]
+    max_chunk_bytes: u64,
+    /// The size of one tick's input
+    #[arg(long, value_name = "N", default_value_t = Limits::default().input_bytes)]
+    max_input_bytes: u64,
+    /// The size of its metadata
+    #[arg(long, value_name = "N", default_value_t = Limits::default().metadata_bytes)]
+    max_metadata_bytes: u64,
+    /// Its bodies at any tick
+    #[arg(long, value_name = "N", default_value_t = Limits::default().bodies)]
+    max_bodies: u64,
+    /// Its length
+    #[arg(long, value_name = "N", default_value_t = Limits::default().ticks)]
+    max_ticks: u64,
+    /// Its awake bodies, contacts and joints, summed over all ticks
+    #[arg(long, value_name = "N", default_value_t = Limits::default().work)]
+    max_work: u64,
+}
+
+impl LimitArgs {
+    pub fn get(&self) -> Limits {
+        Limits {
+            file_bytes: self.max_file_bytes,
+            chunk_bytes: self.max_chunk_bytes,
+            input_bytes: self.max_input_bytes,
+            metadata_bytes: self.max_metadata_bytes,
+            bodies: self.max_bodies,
+            ticks: self.max_ticks,
+            work: self.max_work,
+        }
     }
 }

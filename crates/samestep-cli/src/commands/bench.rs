@@ -44,6 +44,7 @@ struct Timings {
     ticks: u64,
     tick_ms: f64,
     tick_ms_p99: f64,
+    snapshot_bytes: usize,
     save_us: f64,
     restore_us: f64,
     hash_us: f64,
@@ -60,6 +61,7 @@ impl fmt::Display for Timings {
         if let Some(frame_ms) = self.rollback_frame_ms {
             writeln!(f, "rollback frame  {frame_ms:.4} ms")?;
         }
+        writeln!(f, "snapshot        {} bytes", self.snapshot_bytes)?;
         writeln!(f, "save            {:.2} µs", self.save_us)?;
         writeln!(f, "restore         {:.2} µs", self.restore_us)?;
         writeln!(f, "hash            {:.2} µs", self.hash_us)?;
@@ -110,6 +112,7 @@ fn time_ticks(scene: &Scene, mut world: World) -> Timings {
         ticks: scene.ticks,
         tick_ms: times.iter().sum::<f64>() / times.len() as f64,
         tick_ms_p99: times[times.len() - times.len() / 100 - 1],
+        snapshot_bytes: world.to_bytes().len(),
         save_us: median_microseconds(|| black_box(&mut saved).clone_from(&world)),
         restore_us: median_microseconds(|| world.clone_from(black_box(&saved))),
         hash_us: median_microseconds(|| _ = black_box(black_box(&world).hash())),

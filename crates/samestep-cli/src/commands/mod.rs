@@ -1,7 +1,15 @@
 //! One module for each command.
 
 mod bench;
+mod diff;
+mod golden;
+mod inspect;
+mod recover;
+mod rerecord;
 mod run;
+mod snapshot;
+mod synctest;
+mod verify;
 
 use anyhow::Result;
 use clap::{CommandFactory, Subcommand};
@@ -13,6 +21,14 @@ use crate::{Cli, Status, output};
 pub enum Command {
     Run(run::Args),
     Bench(bench::Args),
+    Verify(verify::Args),
+    Synctest(synctest::Args),
+    Diff(diff::Args),
+    Inspect(inspect::Args),
+    Snapshot(snapshot::Args),
+    Rerecord(rerecord::Args),
+    Recover(recover::Args),
+    Golden(golden::Args),
     /// Print the JSON Schema of scene files, for editors and validators
     #[command(after_help = "Example:\n  samestep schema > scene.schema.json")]
     Schema,
@@ -27,13 +43,21 @@ pub enum Command {
 impl Command {
     /// Whether status 0 says that a check passed, so that a run cut short must not give it.
     pub fn gives_verdict(&self) -> bool {
-        false
+        matches!(self, Self::Verify(_) | Self::Synctest(_) | Self::Diff(_) | Self::Golden(_))
     }
 
     pub fn execute(self) -> Result<Status> {
         match self {
             Self::Run(args) => run::execute(&args),
             Self::Bench(args) => bench::execute(&args),
+            Self::Verify(args) => verify::execute(&args),
+            Self::Synctest(args) => synctest::execute(&args),
+            Self::Diff(args) => diff::execute(&args),
+            Self::Inspect(args) => inspect::execute(&args),
+            Self::Snapshot(args) => snapshot::execute(&args),
+            Self::Rerecord(args) => rerecord::execute(&args),
+            Self::Recover(args) => recover::execute(&args),
+            Self::Golden(args) => golden::execute(&args),
             Self::Schema => output::line(samestep_replay::scene::json_schema()).map(|()| Status::Good),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -52,7 +52,7 @@ impl ReplayFile {
     }
 
     /// Writes a whole file that can be made again, so a failure leaves nothing of it behind.
-    pub(crate) fn write_whole<E: From<io::Error>>(
+    pub fn write_whole<E: From<io::Error>>(
         path: &Path,
         write: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {

@@ -7,7 +7,7 @@ use samestep::{BodyId, LinearAcceleration, Settings, World};
 use super::body::BodyKeys;
 use super::input::{Input, InputKeys};
 use super::joint::JointKeys;
-use super::table::{Build, Built, Refusal, items};
+use super::table::{Build, Built, Keys, Refusal, items};
 use super::value::Whole;
 use super::{Command, Scene, SceneError};
 
@@ -39,6 +39,10 @@ impl Build for SceneKeys {
     type Output = Self;
 
     fn build(self) -> Result<Self, Refusal> {
+        // An empty file is valid TOML, and is what a failed export leaves.
+        if self.first_given().is_none() {
+            return Err("the scene is empty: it has no keys".into());
+        }
         Ok(self)
     }
 }

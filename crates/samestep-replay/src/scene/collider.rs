@@ -2,7 +2,7 @@
 
 use samestep::{Angle, Collider, Density, Friction, Length, Mix, RawVec2, Restitution, Scalar, Shape, Speed, UnitVec2};
 
-use super::table::{Build, Refusal, count_items};
+use super::table::{Build, Keys, Refusal, count_items};
 use super::tiles::tile_colliders;
 use super::value::{Pair, Whole};
 

@@ -11,90 +11,96 @@ use serde::{Deserialize, Serialize};
 // Replay files store a variant by its position, so new ones go last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are the arguments of that method")]
 pub enum Command {
     /// [`World::spawn`].
     Spawn(Box<BodyDef>),
     /// [`World::despawn`].
-    Despawn(BodyId),
+    Despawn { body: BodyId },
     /// [`World::apply_impulse`], or [`World::apply_impulse_at`] given a point.
-    Impulse(BodyId, Impulse, Option<GeometryPoint>),
+    Impulse { body: BodyId, impulse: Impulse, at: Option<GeometryPoint> },
     /// [`World::apply_angular_impulse`].
-    AngularImpulse(BodyId, AngularImpulse),
+    AngularImpulse { body: BodyId, angular_impulse: AngularImpulse },
     /// [`World::apply_force`], or [`World::apply_force_at`] given a point.
-    Force(BodyId, Force, Option<GeometryPoint>),
+    Force { body: BodyId, force: Force, at: Option<GeometryPoint> },
     /// [`World::apply_torque`].
-    Torque(BodyId, Torque),
+    Torque { body: BodyId, torque: Torque },
     /// [`World::apply_acceleration`].
-    Acceleration(BodyId, LinearAcceleration),
+    Acceleration { body: BodyId, acceleration: LinearAcceleration },
     /// [`World::apply_angular_acceleration`].
-    AngularAcceleration(BodyId, AngularAcceleration),
+    AngularAcceleration { body: BodyId, angular_acceleration: AngularAcceleration },
     /// [`World::set_velocity`].
-    Velocity(BodyId, LinearVelocity),
+    Velocity { body: BodyId, velocity: LinearVelocity },
     /// [`World::set_angular_velocity`].
-    AngularVelocity(BodyId, AngularVelocity),
+    AngularVelocity { body: BodyId, angular_velocity: AngularVelocity },
     /// [`World::teleport`]. Without an angle, the body keeps its own.
-    Teleport(BodyId, Position, Option<Angle>),
+    Teleport { body: BodyId, position: Position, angle: Option<Angle> },
     /// [`World::move_towards`]. Without an angle, the body keeps its own.
-    MoveTowards(BodyId, Position, Option<Angle>),
+    MoveTowards { body: BodyId, position: Position, angle: Option<Angle> },
     /// [`World::wake`].
-    Wake(BodyId),
+    Wake { body: BodyId },
     /// [`World::set_health`].
-    Health(BodyId, Option<i32>),
+    Health { body: BodyId, health: Option<i32> },
     /// [`World::edit_properties`].
-    SetProperties(BodyId, Box<PropertyEdit>),
+    SetProperties { body: BodyId, properties: Box<PropertyEdit> },
     /// [`World::set_collider`].
-    SetCollider(BodyId, u32, Box<Collider>),
+    SetCollider { body: BodyId, index: u32, collider: Box<Collider> },
     /// [`World::remove_collider`].
-    RemoveCollider(BodyId, u32),
+    RemoveCollider { body: BodyId, index: u32 },
     /// [`World::exclude_pair`].
-    ExcludePair(BodyId, BodyId, bool),
+    ExcludePair { a: BodyId, b: BodyId, excluded: bool },
     /// [`World::add_joint`].
     AddJoint(Box<JointDef>),
     /// [`World::edit_joint`], replacing the whole definition.
-    SetJoint(JointId, Box<JointDef>),
+    SetJoint { id: JointId, joint: Box<JointDef> },
     /// [`World::remove_joint`].
-    RemoveJoint(JointId),
+    RemoveJoint { id: JointId },
     /// [`World::set_settings`], for gravity alone.
-    Gravity(LinearAcceleration),
+    Gravity { gravity: LinearAcceleration },
     /// [`World::set_settings`], for sleep alone.
-    Sleep(bool),
+    Sleep { sleep: bool },
 }
 
 impl Command {
     /// Makes the change. On an error, such as a body that is gone, the world is as it was.
     pub fn apply(&self, world: &mut World) -> Result<(), Error> {
-        let angle_of = |world: &World, id| world.body(id).map_or(Angle::ZERO, |body| body.angle());
         match *self {
             Self::Spawn(ref body) => world.spawn(BodyDef::clone(body)).map(drop),
-            Self::Despawn(id) => world.despawn(id),
-            Self::Impulse(id, impulse, None) => world.apply_impulse(id, impulse),
-            Self::Impulse(id, impulse, Some(point)) => world.apply_impulse_at(id, impulse, point),
-            Self::AngularImpulse(id, impulse) => world.apply_angular_impulse(id, impulse),
-            Self::Force(id, force, None) => world.apply_force(id, force),
-            Self::Force(id, force, Some(point)) => world.apply_force_at(id, force, point),
-            Self::Torque(id, torque) => world.apply_torque(id, torque),
-            Self::Acceleration(id, acceleration) => world.apply_acceleration(id, acceleration),
-            Self::AngularAcceleration(id, acceleration) => world.apply_angular_acceleration(id, acceleration),
-            Self::Velocity(id, velocity) => world.set_velocity(id, velocity),
-            Self::AngularVelocity(id, velocity) => world.set_angular_velocity(id, velocity),
-            Self::Teleport(id, to, angle) => world.teleport(id, to, angle.unwrap_or_else(|| angle_of(world, id))),
-            Self::MoveTowards(id, to, angle) => {
-                world.move_towards(id, to, angle.unwrap_or_else(|| angle_of(world, id)))
+            Self::Despawn { body } => world.despawn(body),
+            Self::Impulse { body, impulse, at: None } => world.apply_impulse(body, impulse),
+            Self::Impulse { body, impulse, at: Some(point) } => world.apply_impulse_at(body, impulse, point),
+            Self::AngularImpulse { body, angular_impulse } => world.apply_angular_impulse(body, angular_impulse),
+            Self::Force { body, force, at: None } => world.apply_force(body, force),
+            Self::Force { body, force, at: Some(point) } => world.apply_force_at(body, force, point),
+            Self::Torque { body, torque } => world.apply_torque(body, torque),
+            Self::Acceleration { body, acceleration } => world.apply_acceleration(body, acceleration),
+            Self::AngularAcceleration { body, angular_acceleration } => {
+                world.apply_angular_acceleration(body, angular_acceleration)
             }
-            Self::Wake(id) => world.wake(id),
-            Self::Health(id, health) => world.set_health(id, health),
-            Self::SetProperties(id, ref edit) => world.edit_properties(id, |properties| edit.apply(properties)),
-            Self::SetCollider(id, index, ref collider) => world.set_collider(id, index, Collider::clone(collider)),
-            Self::RemoveCollider(id, index) => world.remove_collider(id, index),
-            Self::ExcludePair(a, b, excluded) => world.exclude_pair(a, b, excluded),
+            Self::Velocity { body, velocity } => world.set_velocity(body, velocity),
+            Self::AngularVelocity { body, angular_velocity } => world.set_angular_velocity(body, angular_velocity),
+            Self::Teleport { body, position, angle } => {
+                world.teleport(body, position, angle.unwrap_or(world.try_body(body)?.angle()))
+            }
+            Self::MoveTowards { body, position, angle } => {
+                world.move_towards(body, position, angle.unwrap_or(world.try_body(body)?.angle()))
+            }
+            Self::Wake { body } => world.wake(body),
+            Self::Health { body, health } => world.set_health(body, health),
+            Self::SetProperties { body, ref properties } => world.edit_properties(body, |old| properties.apply(old)),
+            Self::SetCollider { body, index, ref collider } => {
+                world.set_collider(body, index, Collider::clone(collider))
+            }
+            Self::RemoveCollider { body, index } => world.remove_collider(body, index),
+            Self::ExcludePair { a, b, excluded } => world.exclude_pair(a, b, excluded),
             Self::AddJoint(ref joint) => world.add_joint(**joint).map(drop),
-            Self::SetJoint(id, ref joint) => world.edit_joint(id, |old| *old = **joint),
-            Self::RemoveJoint(id) => world.remove_joint(id),
-            Self::Gravity(gravity) => {
+            Self::SetJoint { id, ref joint } => world.edit_joint(id, |old| *old = **joint),
+            Self::RemoveJoint { id } => world.remove_joint(id),
+            Self::Gravity { gravity } => {
                 world.set_settings(samestep::Settings { gravity, ..world.settings() });
                 Ok(())
             }
-            Self::Sleep(sleep) => {
+            Self::Sleep { sleep } => {
                 world.set_settings(samestep::Settings { sleep, ..world.settings() });
                 Ok(())
             }

@@ -1,6 +1,6 @@
 //! Why a scene could not be read, and where.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 /// A scene that cannot be used. It prints as `FILE:LINE:COLUMN: KEY: MESSAGE`, less the parts that are unknown.
@@ -36,10 +36,20 @@ impl fmt::Display for SceneError {
             (None, None) => {}
         }
         if let Some(key) = &self.key {
-            write!(f, "{key}: ")?;
+            write_tamed(f, key)?;
+            f.write_str(": ")?;
         }
-        f.write_str(&self.message)
+        write_tamed(f, &self.message)
     }
+}
+
+/// Keys and messages quote the file, which must not be able to steer or flood a terminal.
+fn write_tamed(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    const LONGEST: usize = 1000;
+    for character in text.chars().take(LONGEST) {
+        if character.is_control() { write!(f, "{}", character.escape_default()) } else { f.write_char(character) }?;
+    }
+    if text.chars().nth(LONGEST).is_some() { f.write_str("...") } else { Ok(()) }
 }
 
 impl std::error::Error for SceneError {}

@@ -7,7 +7,7 @@ use super::Command;
 use super::body::BodyKeys;
 use super::collider::ColliderKeys;
 use super::joint::JointKeys;
-use super::table::{Build, Built, Refusal, count_items, items};
+use super::table::{Build, Built, Keys, Refusal, count_items, items};
 use super::value::{Loose, Whole};
 
 words!(OpWord {
@@ -107,47 +107,56 @@ impl InputKeys {
             return Err(format!("`index` leaves no room for {} colliders up to {}", parts.len(), u32::MAX).into());
         }
         let indexes = first..=u32::MAX;
-        Ok(indexes.zip(parts).map(|(index, part)| Command::SetCollider(body, index, Box::new(part))).collect())
+        Ok(indexes
+            .zip(parts)
+            .map(|(index, part)| Command::SetCollider { body, index, collider: Box::new(part) })
+            .collect())
     }
 
     fn take_commands(&mut self, op: OpWord) -> Result<Vec<Command>, Refusal> {
         Ok(vec![match op {
             OpWord::Spawn => return self.take_spawn(),
             OpWord::SetCollider => return self.take_set_collider(),
-            OpWord::Impulse => Command::Impulse(self.body()?, self.value()?, self.at.take()),
-            OpWord::AngularImpulse => Command::AngularImpulse(self.body()?, self.value()?),
-            OpWord::Force => Command::Force(self.body()?, self.value()?, self.at.take()),
-            OpWord::Torque => Command::Torque(self.body()?, self.value()?),
-            OpWord::Acceleration => Command::Acceleration(self.body()?, self.value()?),
-            OpWord::AngularAcceleration => Command::AngularAcceleration(self.body()?, self.value()?),
-            OpWord::Velocity => Command::Velocity(self.body()?, self.value()?),
-            OpWord::AngularVelocity => Command::AngularVelocity(self.body()?, self.value()?),
-            OpWord::Teleport => Command::Teleport(self.body()?, self.value()?, self.angle_deg.take()),
-            OpWord::MoveTowards => Command::MoveTowards(self.body()?, self.value()?, self.angle_deg.take()),
-            OpWord::Wake => Command::Wake(self.body()?),
-            OpWord::Health => Command::Health(self.body()?, Some(self.value::<Whole<i32>>()?.0)),
-            OpWord::Despawn => Command::Despawn(self.body()?),
+            OpWord::Impulse => Command::Impulse { body: self.body()?, impulse: self.value()?, at: self.at.take() },
+            OpWord::AngularImpulse => Command::AngularImpulse { body: self.body()?, angular_impulse: self.value()? },
+            OpWord::Force => Command::Force { body: self.body()?, force: self.value()?, at: self.at.take() },
+            OpWord::Torque => Command::Torque { body: self.body()?, torque: self.value()? },
+            OpWord::Acceleration => Command::Acceleration { body: self.body()?, acceleration: self.value()? },
+            OpWord::AngularAcceleration => {
+                Command::AngularAcceleration { body: self.body()?, angular_acceleration: self.value()? }
+            }
+            OpWord::Velocity => Command::Velocity { body: self.body()?, velocity: self.value()? },
+            OpWord::AngularVelocity => Command::AngularVelocity { body: self.body()?, angular_velocity: self.value()? },
+            OpWord::Teleport => {
+                Command::Teleport { body: self.body()?, position: self.value()?, angle: self.angle_deg.take() }
+            }
+            OpWord::MoveTowards => {
+                Command::MoveTowards { body: self.body()?, position: self.value()?, angle: self.angle_deg.take() }
+            }
+            OpWord::Wake => Command::Wake { body: self.body()? },
+            OpWord::Health => Command::Health { body: self.body()?, health: Some(self.value::<Whole<i32>>()?.0) },
+            OpWord::Despawn => Command::Despawn { body: self.body()? },
             OpWord::SetProperties => {
                 let mut keys = need!(self.properties);
                 let edit = keys.take_properties()?;
                 keys.refuse_rest("`properties`")?;
-                Command::SetProperties(self.body()?, Box::new(edit))
+                Command::SetProperties { body: self.body()?, properties: Box::new(edit) }
             }
-            OpWord::RemoveCollider => Command::RemoveCollider(self.body()?, need!(self.index).0),
+            OpWord::RemoveCollider => Command::RemoveCollider { body: self.body()?, index: need!(self.index).0 },
             OpWord::ExcludePair => {
                 let [a, b] = self.pair()?;
-                Command::ExcludePair(a, b, self.value.is_none() || self.value()?)
+                Command::ExcludePair { a, b, excluded: self.value.is_none() || self.value()? }
             }
             OpWord::SetJoint => {
                 let joint = need!(self.joint).0;
-                Command::SetJoint(self.joint_id([joint.a, joint.b]), Box::new(joint))
+                Command::SetJoint { id: self.joint_id([joint.a, joint.b]), joint: Box::new(joint) }
             }
             OpWord::RemoveJoint => {
                 let pair = self.pair()?;
-                Command::RemoveJoint(self.joint_id(pair))
+                Command::RemoveJoint { id: self.joint_id(pair) }
             }
-            OpWord::Gravity => Command::Gravity(self.value()?),
-            OpWord::Sleep => Command::Sleep(self.value()?),
+            OpWord::Gravity => Command::Gravity { gravity: self.value()? },
+            OpWord::Sleep => Command::Sleep { sleep: self.value()? },
         }])
     }
 }

@@ -6,7 +6,7 @@ use samestep::{
 };
 use serde::de::DeserializeOwned;
 
-use super::table::{Build, Refusal, count_items};
+use super::table::{Build, Keys, Refusal, count_items};
 use super::value::{Loose, Pair, Whole};
 
 words!(JointWord {

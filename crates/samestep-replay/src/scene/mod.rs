@@ -26,6 +26,7 @@ mod body;
 mod collider;
 mod command;
 mod error;
+mod game;
 mod input;
 mod joint;
 mod read;
@@ -39,6 +40,7 @@ use samestep::World;
 
 pub use command::{Command, PropertyEdit};
 pub use error::SceneError;
+pub use game::SceneGame;
 pub use read::Format;
 pub use schema::json_schema;
 pub use table::MAX_ITEMS;

@@ -81,7 +81,8 @@ fn read_toml(text: &str) -> Result<SceneKeys, SceneError> {
         place: error.span().and_then(|span| text.get(..span.start)).map(place_after),
         ..SceneError::new(error.message())
     };
-    read_keys(toml::Deserializer::parse(text).map_err(locate)?, locate)
+    let document = toml::Deserializer::parse(text).map_err(|error| quote(locate(error), text))?;
+    read_keys(document, locate)
 }
 
 fn read_json(text: &str) -> Result<SceneKeys, SceneError> {
@@ -89,7 +90,11 @@ fn read_json(text: &str) -> Result<SceneKeys, SceneError> {
         let [line, column] = [error.line(), error.column()];
         let message = error.to_string();
         let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
-        SceneError { place: Some([line, column.max(1)]), ..SceneError::new(cause) }
+        // Its columns count bytes.
+        let row = text.split('\n').nth(line.saturating_sub(1)).unwrap_or_default();
+        let characters = row[..row.ceil_char_boundary(column)].chars().count();
+        let located = SceneError { place: Some([line.max(1), characters.max(1)]), ..SceneError::new(cause) };
+        if error.is_syntax() { quote(located, text) } else { located }
     };
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let keys = read_keys(&mut deserializer, locate)?;
@@ -107,10 +112,23 @@ fn read_keys<'de, D: Deserializer<'de>>(
         Ok(keys) => Ok(keys.0),
         Err(error) => {
             let path = track.path();
-            let key = path.iter().next().is_some().then(|| path.to_string());
+            // A `?` stands for a key that could not be read.
+            let key = Some(path.to_string().trim_end_matches(['.', '?']).to_owned()).filter(|key| !key.is_empty());
             Err(suggest_pixel_scale(SceneError { key, ..locate(error) }))
         }
     }
+}
+
+/// Adds the text at a syntax error, escaped so that a stray character shows even if it is invisible.
+fn quote(mut error: SceneError, text: &str) -> SceneError {
+    const CONTEXT: usize = 12;
+    if let Some([line, column]) = error.place
+        && let Some(row) = text.lines().nth(line - 1)
+    {
+        let near: String = row.chars().skip(column.saturating_sub(CONTEXT)).take(2 * CONTEXT).collect();
+        error.message += &format!(", near {:?}", near.trim_matches(' '));
+    }
+    error
 }
 
 /// The line and column of the character that follows `before`.

@@ -24,17 +24,18 @@ macro_rules! table {
         #[derive(serde::Deserialize)]
         #[serde(deny_unknown_fields)]
         pub(super) struct $name {
-            $($(#[serde(rename = $spelling)])? pub(super) $key: Option<$type>,)+
+            $(
+                #[serde(default, deserialize_with = "super::table::not_null" $(, rename = $spelling)?)]
+                pub(super) $key: Option<$type>,
+            )+
         }
 
-        impl $name {
-            /// Fails if a key has not been taken, since it means nothing to `subject`.
-            #[allow(dead_code, reason = "every key of the top table always applies")]
-            pub(super) fn refuse_rest(&self, subject: impl std::fmt::Display) -> Result<(), super::table::Refusal> {
+        impl super::table::Keys for $name {
+            fn first_given(&self) -> Option<&'static str> {
                 $(if self.$key.is_some() {
-                    return Err(format!("`{}` does not apply to {subject}", [$($spelling,)? stringify!($key)][0]).into());
+                    return Some([$($spelling,)? stringify!($key)][0]);
                 })+
-                Ok(())
+                None
             }
         }
 
@@ -90,6 +91,11 @@ macro_rules! take_into {
     };
 }
 
+/// JavaScript writes NaN as `null`, so that must not pass for "use the default".
+pub(super) fn not_null<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
+
 thread_local! {
     // Serde's derived readers carry no context, and the count has to stop a read before it fills memory.
     static ITEMS_READ: Cell<usize> = const { Cell::new(0) };
@@ -107,6 +113,17 @@ pub(super) fn count_items(count: usize) -> Result<(), Refusal> {
         return Err(format!("a scene holds at most {MAX_ITEMS} bodies, colliders, joints and inputs in all").into());
     }
     Ok(())
+}
+
+/// A table, as [`table!`] declares it.
+pub(super) trait Keys {
+    /// The first key that the file gives and that has not been taken.
+    fn first_given(&self) -> Option<&'static str>;
+
+    /// Fails if a key has not been taken, since it means nothing to `subject`.
+    fn refuse_rest(&self, subject: impl fmt::Display) -> Result<(), Refusal> {
+        self.first_given().map_or(Ok(()), |key| Err(format!("`{key}` does not apply to {subject}").into()))
+    }
 }
 
 /// A table that stands for a value of the engine.

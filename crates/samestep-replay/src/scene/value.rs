@@ -33,7 +33,7 @@ pub(super) trait Integer: TryFrom<i128> {
     const RANGE: [i128; 2];
 }
 
-/// An integer, which may be written `3`, `3.0` or `3e0`.
+/// An integer, which may be written `3`, `3.0` or `3e0`; or `"3"`, since neither TOML nor JavaScript holds every `u64`.
 pub(super) struct Whole<T>(pub T);
 
 macro_rules! integers {
@@ -76,6 +76,11 @@ impl<T: Integer> Visitor<'_> for WholeVisitor<T> {
 
     fn visit_u64<E: de::Error>(self, value: u64) -> Result<Whole<T>, E> {
         self.visit_i128(value.into())
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Whole<T>, E> {
+        let value = text.parse().map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))?;
+        self.visit_i128(value)
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Whole<T>, E> {

@@ -4,5 +4,7 @@ mod diagnosis;
 mod files;
 mod golden;
 mod history;
+#[cfg(feature = "scene")]
+mod scene;
 mod strangers;
 mod toy;
