@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
 mod cross;
+mod netplay;
 mod on;
 mod platform;
 mod toolchain;
@@ -15,6 +16,7 @@ use xshell::Shell;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     Cross(cross::Options),
+    Netplay(netplay::Options),
     On(on::Options),
 }
 
@@ -28,6 +30,7 @@ fn run(task: Task) -> anyhow::Result<()> {
     let shell = Shell::new()?;
     match task {
         Task::Cross(options) => cross::run(&shell, &options),
+        Task::Netplay(options) => netplay::run(&shell, &options),
         Task::On(options) => on::run(&shell, &options),
     }
 }

@@ -9,7 +9,7 @@ use crate::{
 use alloc::vec::Vec;
 
 /// A contact or a sensor overlap, as one of its two bodies sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Touching {
     /// The other body.
     pub body: BodyId,

@@ -1,0 +1,4 @@
+//! The fighter's rules, and the ggrs glue that runs them.
+
+mod netcode;
+mod rules;
