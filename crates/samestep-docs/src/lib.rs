@@ -15,7 +15,6 @@ pages! {
     characters_and_levels = "docs/characters-and-levels.md",
     determinism = "docs/determinism.md",
     numbers = "docs/numbers.md",
-    bodies_and_shapes = "docs/bodies-and-shapes.md",
-    joints = "docs/joints.md",
     queries = "docs/queries.md",
+    viewer = "docs/viewer.md",
 }

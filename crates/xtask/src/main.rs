@@ -5,6 +5,7 @@ mod netplay;
 mod on;
 mod platform;
 mod toolchain;
+mod web;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,7 @@ enum Task {
     Cross(cross::Options),
     Netplay(netplay::Options),
     On(on::Options),
+    Web(web::Options),
 }
 
 fn main() -> ExitCode {
@@ -32,5 +34,6 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Cross(options) => cross::run(&shell, &options),
         Task::Netplay(options) => netplay::run(&shell, &options),
         Task::On(options) => on::run(&shell, &options),
+        Task::Web(options) => web::run(&shell, &options),
     }
 }

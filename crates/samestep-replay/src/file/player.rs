@@ -45,6 +45,11 @@ impl<G: Recordable, R: Read + Seek> Player<G, R> {
         &self.playback.game
     }
 
+    /// The hash that the file gives for the current tick.
+    pub fn recorded_hash(&self) -> u64 {
+        self.playback.reader.hash
+    }
+
     /// Whether [`game`](Self::game) has the recorded hash. If not, it rejoins the recording at the next keyframe.
     pub fn matches_recording(&self) -> bool {
         self.playback.matches_recording()

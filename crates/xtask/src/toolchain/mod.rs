@@ -1,7 +1,7 @@
 //! Cargo, set up to build, link and run for one platform.
 
 mod bochs;
-mod packages;
+pub mod packages;
 mod standard_library;
 mod wine;
 
