@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod footage;
 mod jobs;
 mod options;
 mod output;

@@ -12,7 +12,7 @@ use samestep_replay::scene::{Format, Scene};
 /// The deepest rollback, in ticks: 16 s, where games use about an eighth of one.
 pub const MAX_DEPTH: u64 = 1024;
 
-const BUILT_IN_SCENE: &str = include_str!("../scenes/welcome.toml");
+pub const BUILT_IN_SCENE: &str = include_str!("../scenes/welcome.toml");
 
 /// Which scene to play, and for how long.
 #[derive(Args)]

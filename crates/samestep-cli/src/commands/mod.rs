@@ -5,11 +5,13 @@ mod diff;
 mod golden;
 mod inspect;
 mod recover;
+mod render;
 mod rerecord;
 mod run;
 mod snapshot;
 mod synctest;
 mod verify;
+mod view;
 
 use anyhow::Result;
 use clap::{CommandFactory, Subcommand};
@@ -29,6 +31,8 @@ pub enum Command {
     Rerecord(rerecord::Args),
     Recover(recover::Args),
     Golden(golden::Args),
+    View(view::Args),
+    Render(render::Args),
     /// Print the JSON Schema of scene files, for editors and validators
     #[command(after_help = "Example:\n  samestep schema > scene.schema.json")]
     Schema,
@@ -58,6 +62,8 @@ impl Command {
             Self::Rerecord(args) => rerecord::execute(&args),
             Self::Recover(args) => recover::execute(&args),
             Self::Golden(args) => golden::execute(&args),
+            Self::View(args) => view::execute(&args),
+            Self::Render(args) => render::execute(&args),
             Self::Schema => output::line(samestep_replay::scene::json_schema()).map(|()| Status::Good),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

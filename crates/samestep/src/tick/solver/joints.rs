@@ -177,7 +177,7 @@ impl Joints {
             let def = joint.def();
             if let (Some(a), Some(b)) = (state.bodies.get(def.a), state.bodies.get(def.b)) {
                 let impulses = sums.map(|sum| round::shift(sum, SUBSTEPS.ilog2()) as i32);
-                let (force, torque) = joint_reaction(&Joint { impulses, ..joint.clone() }, [a, b]);
+                let (force, torque) = joint_reaction(&Joint::new(joint.id, impulses, joint.model.clone()), [a, b]);
                 let [x, y] = force.raw().map(|part| u128::from(part.unsigned_abs()).pow(2));
                 let snaps = def.break_force.is_some_and(|most| x + y > (most.raw() as u128).pow(2));
                 if snaps || def.break_torque.is_some_and(|most| torque.raw().abs() > most.raw()) {
