@@ -16,5 +16,8 @@ pages! {
     determinism = "docs/determinism.md",
     numbers = "docs/numbers.md",
     queries = "docs/queries.md",
+    readme = "README.md",
+    replays = "docs/replays.md",
+    rollback = "docs/rollback.md",
     viewer = "docs/viewer.md",
 }
