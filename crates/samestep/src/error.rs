@@ -1,6 +1,6 @@
 //! Why a call was refused. A refused call changes nothing.
 
-use crate::{BodyId, JointId, ShapeError, SimdLevel};
+use crate::{BodyId, JointId, RangeError, ShapeError, SimdLevel};
 
 /// The result of a call that can be refused.
 pub type Result<T, E = Error> = core::result::Result<T, E>;
@@ -27,6 +27,9 @@ pub enum Error {
     /// A shape was not valid, or lay too far from its body's centre.
     #[error(transparent)]
     Shape(#[from] ShapeError),
+    /// A number did not fit its quantity. The world never returns this: it lets `?` follow `from_int` or `from_f32`.
+    #[error(transparent)]
+    Range(#[from] RangeError),
     /// A value was outside its range.
     #[error("{what} must be {allowed}")]
     Invalid {

@@ -1,6 +1,6 @@
 //! What a step tells the game.
 
-use crate::{Body, BodyHandle, BodyId, GeometryPoint, ImpulseMagnitude, JointId, Speed, UnitVec2};
+use crate::{Body, BodyHandle, BodyId, BodyKey, GeometryPoint, ImpulseMagnitude, JointId, Speed, UnitVec2};
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,21 @@ pub struct Party {
     pub handle: BodyHandle,
     /// Its [`user_data`](crate::Body::user_data).
     pub user_data: u64,
+}
+
+impl Party {
+    /// The body's id.
+    pub fn id(self) -> BodyId {
+        self.handle.id
+    }
+
+    fn is(self, key: impl BodyKey) -> bool {
+        self.id() == key.body_id() && key.means(self.handle)
+    }
+}
+
+fn other_party([a, b]: [Party; 2], key: impl BodyKey) -> Option<Party> {
+    if a.is(key) { Some(b) } else { b.is(key).then_some(a) }
 }
 
 /// What happened between two bodies.
@@ -38,6 +53,13 @@ pub struct Event {
     pub kind: EventKind,
 }
 
+impl Event {
+    /// The other body, if `body` is one of the two.
+    pub fn other(&self, body: impl BodyKey) -> Option<Party> {
+        other_party([self.a, self.b], body)
+    }
+}
+
 /// Two colliders met at 1 m/s or more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Hit {
@@ -55,6 +77,13 @@ pub struct Hit {
     pub speed: Speed,
     /// The impulse along the normal, over the whole tick.
     pub impulse: ImpulseMagnitude,
+}
+
+impl Hit {
+    /// The other body, if `body` is one of the two.
+    pub fn other(&self, body: impl BodyKey) -> Option<Party> {
+        other_party([self.a, self.b], body)
+    }
 }
 
 /// The work of the last step.

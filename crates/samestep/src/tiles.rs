@@ -87,8 +87,7 @@ impl TileMap {
 
     /// The cell of `body` that holds a world point. Each holds its left and bottom edges.
     pub fn cell_at(&self, world: &World, body: impl BodyKey, point: GeometryPoint) -> Option<[u32; 2]> {
-        let body = world.body(body)?;
-        let local = (body.angle().rotation().inverse() * (point - GeometryPoint::from(body.position()))).raw();
+        let local = world.body(body)?.local_point(point).raw();
         let count = |axis: usize| u32::try_from(local[axis]).ok()?.checked_div(self.size[axis].raw());
         Some([count(0)?, count(1)?]).filter(|&cell| self.index(cell).is_some())
     }

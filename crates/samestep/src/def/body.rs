@@ -152,10 +152,10 @@ impl BodyDef {
         Self::new(BodyKind::Static)
     }
 
-    /// Chooses its id.
+    /// Chooses its id, as a number or a [`BodyId`].
     #[must_use]
-    pub fn id(self, id: u32) -> Self {
-        Self { id: Some(BodyId(id)), ..self }
+    pub fn id(self, id: impl Into<BodyId>) -> Self {
+        Self { id: Some(id.into()), ..self }
     }
 
     /// Adds a [`Collider`], or a [`Shape`](crate::Shape) with the default material.
@@ -204,6 +204,10 @@ impl BodyDef {
         bullet(bullet: bool) => properties.bullet;
         /// Sets [`Properties::can_sleep`].
         can_sleep(can: bool) => properties.can_sleep;
+        /// Sets [`Properties::enabled`].
+        enabled(enabled: bool) => properties.enabled;
+        /// Sets [`Properties::drop_through`].
+        drop_through(drops: bool) => properties.drop_through;
         /// Sets [`Properties::mass`].
         mass(mass: Mass) => properties.mass;
         /// Sets [`Properties::inertia`].

@@ -127,6 +127,10 @@ impl Collider {
         friction(friction: Friction) => material.friction;
         /// Sets its restitution.
         restitution(restitution: Restitution) => material.restitution;
+        /// Sets how its friction combines with another's.
+        friction_mix(mix: Mix) => friction_mix;
+        /// Sets how its restitution combines with another's.
+        restitution_mix(mix: Mix) => restitution_mix;
         /// Makes it a conveyor.
         surface_speed(speed: Speed) => surface_speed;
         /// Makes it slow what rolls.
@@ -141,6 +145,8 @@ impl Collider {
         sensor(sensor: bool) => sensor;
         /// Makes it solid only from one side.
         one_way(direction: UnitVec2) => one_way;
+        /// Switches it on or off.
+        enabled(enabled: bool) => enabled;
         /// Makes it hurt.
         damage(damage: u32) => damage;
         /// Sets the game's own value.

@@ -1,6 +1,6 @@
 //! Plain descriptions of what a game asks the world to make.
 
-/// Adds a builder method for each field, taking anything that converts to the field's type.
+/// Adds a builder method for each field. One for an optional field takes the plain value.
 macro_rules! builders {
     ($($(#[$doc:meta])* $name:ident($value:ident: $type:ty) => $($field:ident).+;)*) => {$(
         $(#[$doc])*

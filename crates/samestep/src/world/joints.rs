@@ -2,7 +2,9 @@
 
 use super::World;
 use crate::{
-    Angle, BodyKey, Error, Force, Joint, JointDef, JointId, JointKind, Length, Result, Torque,
+    Angle, AngleDelta, AngularMotor, Body, BodyKey, Distance, Error, Force, GeometryPoint, Joint, JointDef, JointId,
+    JointKind, Length, LinearMotor, RawVec2, Result, Torque,
+    def::Frame,
     error::require,
     round,
     state::joint::JointModel,
@@ -28,8 +30,28 @@ impl World {
 
     /// The force and the torque that a joint put on its body `b` at the end of the last tick that simulated it.
     pub fn joint_reaction(&self, id: JointId) -> Option<(Force, Torque)> {
+        self.joint_with_bodies(id).map(|(joint, bodies)| joint_reaction(joint, bodies))
+    }
+
+    /// How far a joint's body `b` has turned relative to `a` since it was made, the shortest way round.
+    pub fn joint_angle(&self, id: JointId) -> Option<AngleDelta> {
+        let (joint, [a, b]) = self.joint_with_bodies(id)?;
+        Some(Angle::from(b.angle() - a.angle()) - joint.model.reference)
+    }
+
+    /// The travel of a slider or a wheel along its axis; for any other joint, the distance between its anchors.
+    pub fn joint_travel(&self, id: JointId) -> Option<Distance> {
+        let (joint, [a, b]) = self.joint_with_bodies(id)?;
+        let apart = RawVec2::from_raw(separation_of_anchors(joint.def(), [a, b]).map(round::saturate));
+        Some(match joint.def().kind.parts().frame {
+            Frame::Axis(axis) => apart.along(a.angle().rotation() * axis),
+            Frame::Point | Frame::Line => apart.length().try_into().unwrap_or(Distance::MAX),
+        })
+    }
+
+    fn joint_with_bodies(&self, id: JointId) -> Option<(&Joint, [&Body; 2])> {
         let joint = self.joint(id)?;
-        Some(joint_reaction(joint, [self.body(joint.def().a)?, self.body(joint.def().b)?]))
+        Some((joint, [self.body(joint.def().a)?, self.body(joint.def().b)?]))
     }
 
     fn joint_model(&self, mut def: JointDef, reference: Option<Angle>) -> Result<Arc<JointModel>> {
@@ -54,6 +76,32 @@ impl World {
         let awake = self.wake_pair(def.a, def.b);
         self.state_mut().insert_joint(Joint::new(id, [0; 8], model), awake);
         Ok(id)
+    }
+
+    /// Like [`add_joint`](Self::add_joint), with both anchors at a point of the world, in place of the definition's.
+    pub fn add_joint_at(&mut self, def: JointDef, point: GeometryPoint) -> Result<JointId> {
+        let [on_a, on_b] = [self.try_body(def.a)?, self.try_body(def.b)?].map(|body| body.local_point(point));
+        self.add_joint(def.anchor_a(on_a).anchor_b(on_b))
+    }
+
+    /// Sets the motor of a revolute or a wheel joint, or with `None` lets it run free.
+    pub fn set_angular_motor(&mut self, id: JointId, new: Option<AngularMotor>) -> Result<()> {
+        let mut kind = self.joint(id).ok_or(Error::NoJoint(id))?.def().kind;
+        let (JointKind::Revolute { motor, .. } | JointKind::Wheel { motor, .. }) = &mut kind else {
+            return Err(Error::Invalid { what: "a joint with an angular motor", allowed: "revolute or wheel" });
+        };
+        *motor = new;
+        self.edit_joint(id, |def| def.kind = kind)
+    }
+
+    /// Sets the motor of a prismatic or a distance joint, or with `None` takes it away.
+    pub fn set_linear_motor(&mut self, id: JointId, new: Option<LinearMotor>) -> Result<()> {
+        let mut kind = self.joint(id).ok_or(Error::NoJoint(id))?.def().kind;
+        let (JointKind::Prismatic { motor, .. } | JointKind::Distance { motor, .. }) = &mut kind else {
+            return Err(Error::Invalid { what: "a joint with a linear motor", allowed: "prismatic or distance" });
+        };
+        *motor = new;
+        self.edit_joint(id, |def| def.kind = kind)
     }
 
     /// Removes a joint, and wakes its bodies.

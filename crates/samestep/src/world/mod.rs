@@ -4,6 +4,7 @@ mod bodies;
 mod contact_buffers;
 mod joints;
 mod motion;
+mod points;
 mod stages;
 
 use crate::{

@@ -147,3 +147,16 @@ fn every_begin_gets_exactly_one_end_whatever_the_game_does() {
     }
     assert!(begins > 2000 && sleepers > 500, "{begins} begins, {sleepers} sleepers");
 }
+
+#[test]
+fn an_event_names_the_other_body_only_to_its_own_two() {
+    let mut world = World::new();
+    let ground = world.add(floor());
+    let earlier = world.add(BodyDef::dynamic().id(5));
+    world.despawn(earlier).unwrap();
+    let body = world.add(dynamic([0.0, 1.0], ball(0.5)).id(5));
+    let event = world.run(64)[0];
+    let others = [ground, body, earlier].map(|key| event.other(key).map(Party::id));
+    assert_eq!(others, [Some(body.id()), Some(ground.id()), None]);
+    assert_eq!([5, 6].map(|id| event.other(BodyId(id))), [Some(event.a), None]);
+}

@@ -105,3 +105,30 @@ fn a_bad_joint_is_refused_with_its_range_and_changes_nothing() {
     }
     assert_eq!(world.hash(), hash);
 }
+
+#[test]
+fn a_joint_made_at_a_world_point_reports_the_angle_that_its_motor_turns() {
+    let mut world = space();
+    let post = world.add(BodyDef::fixed().at(q!(7, -2)).angle(q!(170)));
+    let lever = world.add(dynamic([3.0, 1.0], offset(block(2.0, 0.5), [1.0, 0.5])).angle(q!(-90)));
+    let joint = world.add_joint_at(JointDef::new(JointKind::HINGE, lever, post), q!(4, 1)).unwrap();
+    assert_eq!((world.joint(joint).unwrap().def().anchor_a, world.joint_angle(joint)), (q!(0, 1), Some(q!(0))));
+
+    world.set_angular_motor(joint, Some(AngularMotor { speed: q!(1), max_torque: q!(1e4) })).unwrap();
+    world.run(64);
+    near!(world.joint_angle(joint).unwrap().to_f64(), 1_f64.to_degrees(), 1 %);
+    near!(length(minus(world.get(lever).world_point(q!(0, 1)).to_f64(), [4.0, 1.0])), 0.0, 0.002);
+    assert!(world.set_linear_motor(joint, None).unwrap_err().to_string().contains("prismatic or distance"));
+}
+
+#[test]
+fn a_joint_reports_the_travel_that_its_motor_drives() {
+    let slider = JointKind::Prismatic { axis: UnitVec2::Y, limit: None, motor: None, spring: None };
+    for (kind, at, travel) in [(slider, [0.0, 1.0], -1.0), (JointKind::ROD, [3.0, -4.0], 3.0)] {
+        let (mut world, _, joint) = weight(space(), kind, at);
+        world.set_linear_motor(joint, Some(LinearMotor { speed: q!(-2), max_force: q!(1e4) })).unwrap();
+        world.run(64);
+        near!(world.joint_travel(joint).unwrap().to_f64(), travel, 0.01);
+        assert!(world.set_angular_motor(joint, None).unwrap_err().to_string().contains("revolute or wheel"));
+    }
+}
