@@ -1,5 +1,6 @@
 //! The trait that everything else in this crate is generic over.
 
+use samestep::World;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use twox_hash::XxHash3_64;
@@ -44,14 +45,21 @@ pub trait Game: Clone {
         Ok(())
     }
 
+    /// The physics, if the game has any. [`bodies`](Self::bodies) and [`work`](Self::work) count it by default, so give
+    /// it, or the [`Limits`](crate::Limits) on those bound nothing.
+    fn world(&self) -> Option<&World> {
+        None
+    }
+
     /// How many bodies (or other entities) the state holds, for the limits on strangers' files.
     fn bodies(&self) -> u64 {
-        0
+        self.world().map_or(0, |world| world.body_count() as u64)
     }
 
     /// The cost of the last tick, for the limits on strangers' files. The unit is one awake body, contact or joint.
     fn work(&self) -> u64 {
-        self.bodies()
+        let Some(counters) = self.world().map(World::counters) else { return self.bodies() };
+        [counters.awake, counters.pairs.max(counters.contacts), counters.joints].into_iter().map(u64::from).sum()
     }
 }
 

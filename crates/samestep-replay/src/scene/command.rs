@@ -1,9 +1,9 @@
 //! The changes that a scene makes to its world between ticks.
 
 use samestep::{
-    Angle, AngularAcceleration, AngularImpulse, AngularVelocity, BodyDef, BodyId, BodyKind, Collider, Error, Force,
-    GeometryPoint, Gravity, Impulse, Inertia, JointDef, JointId, LinearAcceleration, LinearVelocity, Mass, Position,
-    Properties, Rate, Response, Torque, World,
+    Angle, AngularAcceleration, AngularImpulse, AngularVelocity, Blast, BodyDef, BodyId, BodyKind, Collider, Error,
+    Force, GeometryPoint, Gravity, Impulse, Inertia, JointDef, JointId, LinearAcceleration, LinearVelocity, Mass,
+    Position, Properties, Rate, Response, Torque, World,
 };
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +59,8 @@ pub enum Command {
     Gravity { gravity: LinearAcceleration },
     /// [`World::set_settings`], for sleep alone.
     Sleep { sleep: bool },
+    /// [`World::blast`].
+    Blast(Blast),
 }
 
 impl Command {
@@ -96,6 +98,10 @@ impl Command {
             Self::AddJoint(ref joint) => world.add_joint(**joint).map(drop),
             Self::SetJoint { id, ref joint } => world.edit_joint(id, |old| *old = **joint),
             Self::RemoveJoint { id } => world.remove_joint(id),
+            Self::Blast(blast) => {
+                world.blast(blast);
+                Ok(())
+            }
             Self::Gravity { gravity } => {
                 world.set_settings(samestep::Settings { gravity, ..world.settings() });
                 Ok(())

@@ -34,13 +34,8 @@ impl Game for SceneGame {
         self.world.events().iter().copied()
     }
 
-    fn bodies(&self) -> u64 {
-        self.world.body_count() as u64
-    }
-
-    fn work(&self) -> u64 {
-        let counters = self.world.counters();
-        [counters.awake, counters.pairs.max(counters.contacts), counters.joints].into_iter().map(u64::from).sum()
+    fn world(&self) -> Option<&World> {
+        Some(&self.world)
     }
 }
 

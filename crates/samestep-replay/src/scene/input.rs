@@ -1,6 +1,6 @@
 //! The keys of an input.
 
-use samestep::{Angle, BodyId, GeometryPoint, JointId};
+use samestep::{Angle, Blast, BodyId, GeometryPoint, JointId, Length};
 use serde::de::DeserializeOwned;
 
 use super::Command;
@@ -33,6 +33,7 @@ words!(OpWord {
     RemoveJoint = "remove_joint",
     Gravity = "gravity",
     Sleep = "sleep",
+    Blast = "blast",
 });
 
 table! {
@@ -46,8 +47,16 @@ table! {
         body: Whole<u32>,
         /// The vector, number or switch that the op takes.
         value: Loose,
-        /// `impulse`, `force`: the point in the world where it acts. Default: the centre of mass.
+        /// `impulse`, `force`: the point in the world where it acts. Default: the centre of mass. `blast`: its centre.
         at: GeometryPoint,
+        /// `blast`: how far it reaches.
+        radius: Length,
+        /// `blast`: how far out it has its full strength. Default 0.
+        core: Length,
+        /// `blast`: the layers that it pushes, as bits. Default: all.
+        mask: Whole<u32>,
+        /// `blast`: whether static and kinematic colliders shelter a body.
+        sheltered: bool,
         /// `teleport`, `move_towards`: the new angle. Default: the body keeps its own.
         angle_deg: Angle,
         /// `spawn`: the new bodies.
@@ -157,6 +166,11 @@ impl InputKeys {
             }
             OpWord::Gravity => Command::Gravity { gravity: self.value()? },
             OpWord::Sleep => Command::Sleep { sleep: self.value()? },
+            OpWord::Blast => {
+                let mut blast = Blast::new(need!(self.at), need!(self.radius), self.value()?);
+                take_into!(blast, self: core, mask, sheltered);
+                Command::Blast(blast)
+            }
         }])
     }
 }

@@ -154,11 +154,13 @@ fn pushes_follow_newtons_laws() {
         ("op = 'torque', value = 512", [0.0, 0.0], 2.0),
         ("op = 'acceleration', value = [0, 32]", [0.0, 0.5], 0.0),
         ("op = 'gravity', value = [-32, 0]", [-0.5, 0.0], 0.0),
+        ("op = 'blast', value = 16, at = [-2.5, 0], radius = 5, core = 1", [6.0, 0.0], 0.0),
+        ("op = 'blast', value = 16, at = [-2.5, 0], radius = 5, mask = 2", [0.0, 0.0], 0.0),
         ("op = 'velocity', value = [1, 2]", [1.0, 2.0], 0.0),
         ("op = 'angular_velocity', value = -3", [0.0, 0.0], -3.0),
     ];
     for (keys, velocity, spin) in cases {
-        let body = if keys.contains("gravity") { "" } else { "body = 1, " };
+        let body = if keys.contains("gravity") || keys.contains("blast") { "" } else { "body = 1, " };
         let world = after(&format!("{{ tick = 0, {body}{keys} }}"));
         let body = world.body(BodyId(1)).unwrap();
         assert_eq!((body.velocity().to_f64(), body.angular_velocity().to_f64()), (velocity, spin), "{keys}");
