@@ -19,12 +19,13 @@ const AFTER_HELP: &str = "\
 Examples:
   samestep run                                 Run the built-in scene
   samestep run level.toml --record a.replay    Run a scene, and record it
+  samestep view a.replay -o a.html             Make a page that plays it
   samestep verify replays/                     Run every replay in a folder again
   samestep diff a.replay b.replay              Find where two peers parted
 
 Exit status: 0 good, 1 a divergence or a failed verification, 2 unusable input.";
 
-/// Deterministic 2D physics: run scenes, and record, verify and compare replays.
+/// Deterministic 2D physics: run scenes, and record, view, verify and compare replays.
 #[derive(Parser)]
 #[command(name = "samestep", version = version(), after_help = AFTER_HELP)]
 struct Cli {

@@ -3,11 +3,13 @@
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use samestep::{SimdLevel, World};
 use samestep_replay::Limits;
 use samestep_replay::scene::{Format, Scene};
+
+use crate::files::{Kind, Name};
 
 /// The deepest rollback, in ticks: 16 s, where games use about an eighth of one.
 pub const MAX_DEPTH: u64 = 1024;
@@ -27,6 +29,12 @@ pub struct SceneArgs {
 impl SceneArgs {
     pub fn load(&self) -> Result<Scene> {
         let mut scene = match &self.scene {
+            Some(path) if path.is_file() && Kind::of(path).is_ok_and(|kind| kind != Kind::Scene) => {
+                bail!(
+                    "{}: not a scene; `samestep verify` runs a replay, and `samestep view` shows any file",
+                    Name(path)
+                )
+            }
             Some(path) => Scene::load(path)?,
             None => Scene::parse(BUILT_IN_SCENE, Format::Toml)?,
         };

@@ -66,7 +66,7 @@ impl Trace {
                 EventKind::SensorBegin => "sensor_begin",
                 EventKind::SensorEnd => "sensor_end",
             };
-            push(kind, event.a.handle.id().0, Some(event.b.handle.id().0));
+            push(kind, event.a.id().0, Some(event.b.id().0));
         }
         for body in world.destroyed() {
             push("destroyed", body.id().0, None);

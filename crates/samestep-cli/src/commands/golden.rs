@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use samestep_replay::ReplayFile;
 use samestep_replay::golden::{self, Mismatch};
 use samestep_replay::scene::{Format, Scene, SceneGame};
+use serde_json::json;
 
 use crate::files::{self, InFile, Kind, Name};
 use crate::options::EngineArgs;
@@ -28,6 +29,9 @@ pub struct Args {
     /// The folder, which is searched for .toml and .json scenes
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Print a line of JSON for each scene
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -50,21 +54,25 @@ pub fn execute(args: &Args) -> Result<Status> {
     let progress = output::progress(paths.len() as u64, "scenes");
     let mut worst = Status::Good;
     for path in progress.wrap_iter(paths.iter()) {
-        match pin_or_check(path, args) {
-            Ok((status, finding)) => {
-                worst = worst.max(status);
-                progress.suspend(|| output::line(format_args!("{}: {finding}", Name(path))))?;
+        let (verdict, status, message) =
+            pin_or_check(path, args).unwrap_or_else(|error| ("unusable", Status::Unusable, format!("{error:#}")));
+        worst = worst.max(status);
+        progress.suspend(|| match status {
+            _ if args.json => {
+                output::json_line(&json!({ "file": path.to_string_lossy(), "verdict": verdict, "message": message }))
             }
-            Err(error) => {
-                worst = Status::Unusable;
-                progress.suspend(|| output::note(format_args!("error: {error:#}")));
+            Status::Unusable => {
+                output::note(format_args!("error: {message}"));
+                Ok(())
             }
-        }
+            _ => output::line(format_args!("{}: {message}", Name(path))),
+        })?;
     }
     Ok(worst)
 }
 
-fn pin_or_check(path: &Path, args: &Args) -> Result<(Status, String)> {
+/// The verdict for a script, the status, and the message for a person.
+fn pin_or_check(path: &Path, args: &Args) -> Result<(&'static str, Status, String)> {
     let (scene, pin) = (Scene::load(path)?, path.with_added_extension("replay"));
     let game = SceneGame { world: args.engine.start(&scene) };
     let changed = match args.action {
@@ -78,11 +86,12 @@ fn pin_or_check(path: &Path, args: &Args) -> Result<(Status, String)> {
         }
     };
     match changed {
-        Ok(changed) => Ok((Status::Good, if changed { "pinned" } else { "as pinned" }.into())),
+        Ok(true) => Ok(("pinned", Status::Good, "pinned".into())),
+        Ok(false) => Ok(("as_pinned", Status::Good, "as pinned".into())),
         Err(Mismatch::Unusable(error)) => Err(error).in_file(&pin),
         Err(mismatch) if mismatch.can_update() => {
-            Ok((Status::Differs, format!("{mismatch}\n`samestep golden update` pins this run")))
+            Ok(("differs", Status::Differs, format!("{mismatch}\n`samestep golden update` pins this run")))
         }
-        Err(mismatch) => Ok((Status::Differs, mismatch.to_string())),
+        Err(mismatch) => Ok(("differs", Status::Differs, mismatch.to_string())),
     }
 }

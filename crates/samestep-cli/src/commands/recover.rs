@@ -19,6 +19,9 @@ pub struct Args {
     /// A new file. It plays, but still does not verify as complete if ticks were lost
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    /// Print the description of what was recovered as JSON
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -28,7 +31,11 @@ pub fn execute(args: &Args) -> Result<Status> {
     let summary = inspect(files::open(&args.replay)?, &args.limits.get()).in_file(&args.replay)?;
     let mut whole_chunks = files::open(&args.replay)?.take(summary.bytes);
     ReplayFile::write_whole(&args.output, |file| io::copy(&mut whole_chunks, file).map(drop)).in_file(&args.output)?;
-    let (first, last) = (summary.first_tick, summary.last_tick);
-    output::line(format_args!("recovered ticks {first} to {last}; the replay was {}", summary.ending))?;
+    if args.json {
+        output::json_line(&summary)?;
+    } else {
+        let (first, last) = (summary.first_tick, summary.last_tick);
+        output::line(format_args!("recovered ticks {first} to {last}; the replay was {}", summary.ending))?;
+    }
     Ok(Status::Good)
 }

@@ -19,6 +19,9 @@ pub struct Args {
     /// Where to write the new one
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    /// Print the new file's description as JSON
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -27,6 +30,6 @@ pub fn execute(args: &Args) -> Result<Status> {
     Kind::Replay.may_write(&args.output)?;
     let summary = rerecord::<SceneGame>(files::open(&args.replay)?, &args.output, &args.limits.get())
         .with_context(|| format!("cannot re-record {} as {}", Name(&args.replay), Name(&args.output)))?;
-    output::line(summary)?;
+    output::report(&summary, args.json)?;
     Ok(Status::Good)
 }

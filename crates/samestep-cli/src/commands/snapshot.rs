@@ -25,6 +25,9 @@ pub struct Args {
     /// Where to write it
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    /// Print its tick, bodies and hash as JSON
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -37,7 +40,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         Kind::Snapshot => bail!("{}: it is a snapshot already", Name(&args.file)),
     };
     ReplayFile::write_whole(&args.output, |file| file.write_all(&world.to_bytes())).in_file(&args.output)?;
-    output::line(Summary::of(&world))?;
+    output::report(&Summary::of(&world), args.json)?;
     Ok(Status::Good)
 }
 

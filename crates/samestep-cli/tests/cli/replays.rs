@@ -99,7 +99,7 @@ fn snapshots_of_a_scene_and_of_its_replay_are_the_same() {
     assert_eq!(desk.read("a"), desk.read("b"));
     assert_eq!(desk.expect(0, "inspect a").out, desk.expect(0, "run ball.toml --ticks 120").out);
     desk.expect(0, "diff a b");
-    desk.expect(0, "snapshot ball.replay -o b");
+    assert_eq!(desk.expect(0, "snapshot ball.replay -o b --json").json()[0]["tick"], 200);
     assert!(desk.expect(1, "diff a b").out.contains("120 vs 200"));
     assert_eq!(desk.expect(0, "bench ball.toml --json").json()[0]["snapshot_bytes"], desk.read("b").len());
     assert!(desk.expect(2, "snapshot ball.replay --tick 201 -o b").err.contains("0 to 200"));
@@ -123,7 +123,7 @@ fn recovery_keeps_the_whole_chunks_and_stays_incomplete() {
     let middle = damaged.len() * 3 / 5;
     damaged[middle] ^= 1;
     desk.write("damaged.replay", damaged);
-    desk.expect(0, "recover damaged.replay -o saved.replay");
+    assert_eq!(desk.expect(0, "recover damaged.replay -o saved.replay --json").json()[0]["ending"], "damaged");
     assert!(desk.read("ball.replay").starts_with(&desk.read("saved.replay")));
     let report = &desk.expect(1, "verify saved.replay --json").json()[0];
     assert!(report["verdict"] == "incomplete" && report["tick"].as_u64() >= Some(64), "{report}");
@@ -133,8 +133,13 @@ fn recovery_keeps_the_whole_chunks_and_stays_incomplete() {
 fn rerecording_gives_the_hashes_of_this_build() {
     let desk = Desk::with_replay();
     desk.write("desynced.replay", desynced_replay());
-    desk.expect(0, "rerecord desynced.replay -o fresh.replay");
+    assert_eq!(desk.expect(0, "rerecord desynced.replay -o fresh.replay --json").json()[0]["last_tick"], 200);
     desk.expect(0, "diff fresh.replay ball.replay");
+}
+
+#[test]
+fn running_a_replay_as_a_scene_points_to_the_right_command() {
+    assert!(Desk::with_replay().expect(2, "run ball.replay").err.contains("samestep verify"));
 }
 
 #[test]
@@ -156,5 +161,7 @@ fn golden_pins_scenes_but_not_changed_hashes() {
     assert!(desk.expect(1, "golden update .").out.contains("tick 51"));
     assert_eq!(desk.read("ball.toml.replay"), desynced_replay());
     desk.expect(0, "golden repin .");
-    desk.expect(0, "golden check .");
+    desk.write("empty.toml", "");
+    let reports = desk.expect(2, "golden check . --json").json();
+    assert_eq!(reports.iter().map(|report| &report["verdict"]).collect::<Vec<_>>(), ["as_pinned", "unusable"]);
 }
