@@ -12,8 +12,10 @@ macro_rules! pages {
 }
 
 pages! {
+    bodies_and_shapes = "docs/bodies-and-shapes.md",
     characters_and_levels = "docs/characters-and-levels.md",
     determinism = "docs/determinism.md",
+    joints = "docs/joints.md",
     numbers = "docs/numbers.md",
     queries = "docs/queries.md",
     readme = "README.md",
