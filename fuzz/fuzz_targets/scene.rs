@@ -1,7 +1,7 @@
 //! Scene files in both formats, and their first ticks.
 #![no_main]
 
-use samestep_fuzz::exercise;
+use samestep_fuzz::{exercise, mutate_or_convert};
 use samestep_replay::scene::{Format, Scene};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -14,4 +14,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         Err(error) => assert!(!error.to_string().is_empty()),
     }
+});
+
+libfuzzer_sys::fuzz_mutator!(|buffer: &mut [u8], length: usize, most: usize, seed: u32| {
+    mutate_or_convert((buffer, length, most, seed), |text| {
+        serde_json::to_vec(&toml::from_slice::<serde_json::Value>(text).ok()?).ok()
+    })
 });

@@ -2,7 +2,7 @@
 #![no_main]
 
 use samestep::{SNAPSHOT_MAGIC, World};
-use samestep_fuzz::{Dice, SMALL, exercise, mend_snapshot};
+use samestep_fuzz::{Dice, SMALL, exercise, mend_snapshot, mutate_or_convert};
 use serde::de::DeserializeSeed;
 use std::sync::LazyLock;
 
@@ -31,4 +31,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         (0..4).for_each(|_| dice.call(&mut world));
         exercise(world);
     }
+});
+
+libfuzzer_sys::fuzz_mutator!(|buffer: &mut [u8], length: usize, most: usize, seed: u32| {
+    mutate_or_convert((buffer, length, most, seed), |bytes| {
+        let mut dice = Dice { bytes: bytes.iter().rev().copied(), wildness: 0 };
+        let mut world = if dice.one_in(2) { BASE.clone() } else { dice.world() };
+        (0..4).for_each(|_| dice.call(&mut world));
+        world.step();
+        if dice.one_in(2) { Some(world.to_delta(&BASE)) } else { serde_json::to_vec(&world).ok() }
+    })
 });

@@ -1,8 +1,11 @@
 //! What the fuzz targets share.
 
+mod questions;
 #[path = "../../crates/samestep/tests/rollback/random.rs"]
+#[expect(missing_docs, reason = "the engine's tests own it")]
 mod random;
 
+pub use questions::{ask, walk};
 pub use random::Dice;
 use samestep::{LoadOptions, SimdLevel, World};
 use twox_hash::XxHash3_64;
@@ -15,6 +18,20 @@ pub const SMALL: LoadOptions =
 pub fn mend_snapshot(bytes: &mut [u8]) {
     if let Some((contents, checksum)) = bytes.split_last_chunk_mut::<8>() {
         *checksum = XxHash3_64::oneshot(contents).to_le_bytes();
+    }
+}
+
+/// Mutates an input, and now and then puts it into another form instead. `golden/` has no seeds in JSON and no deltas.
+pub fn mutate_or_convert(
+    (buffer, length, most, seed): (&mut [u8], usize, usize, u32),
+    convert: impl FnOnce(&[u8]) -> Option<Vec<u8>>,
+) -> usize {
+    match seed.is_multiple_of(64).then(|| convert(&buffer[..length])).flatten() {
+        Some(converted) if converted.len() <= most => {
+            buffer[..converted.len()].copy_from_slice(&converted);
+            converted.len()
+        }
+        _ => libfuzzer_sys::fuzzer_mutate(buffer, length, most),
     }
 }
 

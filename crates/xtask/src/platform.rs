@@ -36,7 +36,6 @@ pub enum Launcher {
     Qemu { program: String, arguments: [String; 2] },
     Node,
     Wine,
-    Bochs,
 }
 
 /// A program on `PATH`, and the Debian packages that provide it.
@@ -64,7 +63,6 @@ pub static PLATFORMS: LazyLock<Vec<Platform>> = LazyLock::new(|| {
     vec![
         Platform { name: "host", triple: None, rustflags: &[], linker: None, trial: on(Launcher::Native, HOST) },
         Platform::new("old-x86-64", "x86_64-unknown-linux-gnu", Trial::Run(old_x86.into())),
-        Platform::new("avx512", "x86_64-unknown-linux-gnu", on(Launcher::Bochs, &["avx512"])),
         Platform::linux("i686", "i686-unknown-linux-gnu", ["i686-linux-gnu", "i386", "i386"], X86_TO_AVX2),
         Platform::linux("aarch64", "aarch64-unknown-linux-gnu", ["aarch64-linux-gnu", "arm64", "aarch64"], ARM),
         Platform::linux("armv7", "armv7-unknown-linux-gnueabihf", ["arm-linux-gnueabihf", "armhf", "arm"], SCALAR),
@@ -141,11 +139,6 @@ impl Launcher {
             Self::Qemu { program, .. } => vec![Tool::new(program, &["qemu-user"])],
             Self::Node => vec![Tool::new("node", &["nodejs"])],
             Self::Wine => vec![Tool::new("wine", &["wine", "wine64"])],
-            Self::Bochs => vec![
-                Tool::new("bochs", &["bochs", "bochs-term", "bochsbios", "vgabios", "isolinux", "syslinux-common"]),
-                Tool::new("busybox", &["busybox"]),
-                Tool::new("xorriso", &["xorriso"]),
-            ],
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The scenes in `golden/` give their pinned results, however they are run. `golden/README.md` says how to update them.
 
+mod answers;
 mod samples;
 
 use std::path::{Path, PathBuf};
@@ -33,6 +34,7 @@ fn scenes_play_as_pinned() {
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
 
+    let mut answers = String::new();
     for (name, scene) in scenes() {
         let pin = folder().join(format!("{name}.toml.replay"));
         if is_mode("repin") && pin.exists() {
@@ -45,8 +47,10 @@ fn scenes_play_as_pinned() {
             golden::check(&pin, scene.game(), scene.inputs())
         };
         result.unwrap_or_else(|mismatch| panic!("{name}: {mismatch}\nsee golden/README.md"));
+        answers += &answers::answers(&name, &scene, &scene.start());
         settings.bind(|| insta::assert_snapshot!(name, scene.checkpoints(scene.start())));
     }
+    settings.bind(|| insta::assert_snapshot!("answers", answers));
 }
 
 #[test]

@@ -13,11 +13,11 @@ pub struct Dice<I> {
 }
 
 impl<I: Iterator<Item = u8>> Dice<I> {
-    fn byte(&mut self) -> u8 {
+    pub fn byte(&mut self) -> u8 {
         self.bytes.next().unwrap_or(0)
     }
 
-    fn one_in(&mut self, count: u8) -> bool {
+    pub fn one_in(&mut self, count: u8) -> bool {
         self.byte() % count == count - 1
     }
 
@@ -43,15 +43,15 @@ impl<I: Iterator<Item = u8>> Dice<I> {
         self.wide(bits, 31) as i32
     }
 
-    fn size(&mut self, bits: u32) -> u32 {
+    pub fn size(&mut self, bits: u32) -> u32 {
         self.wide(bits, 32).unsigned_abs().min(u32::MAX.into()) as u32
     }
 
-    fn amount(&mut self, bits: u32) -> i64 {
+    pub fn amount(&mut self, bits: u32) -> i64 {
         self.wide(bits, 63).saturating_abs()
     }
 
-    fn pair(&mut self, bits: u32) -> [i32; 2] {
+    pub fn pair(&mut self, bits: u32) -> [i32; 2] {
         [self.int(bits), self.int(bits)]
     }
 
@@ -59,11 +59,11 @@ impl<I: Iterator<Item = u8>> Dice<I> {
         [self.wide(bits, 63), self.wide(bits, 63)]
     }
 
-    fn id(&mut self) -> BodyId {
+    pub fn id(&mut self) -> BodyId {
         BodyId(self.pick(&IDS))
     }
 
-    fn position(&mut self) -> Position {
+    pub fn position(&mut self) -> Position {
         Position::from_raw([self.int(18), self.int(17).saturating_add(5 << 15)])
     }
 
@@ -71,15 +71,15 @@ impl<I: Iterator<Item = u8>> Dice<I> {
         RawVec2::from_raw(self.pair(16))
     }
 
-    fn angle(&mut self) -> Angle {
+    pub fn angle(&mut self) -> Angle {
         Angle::from_raw(self.maybe(2, |dice| dice.int(31) as u32).unwrap_or(0))
     }
 
-    fn direction(&mut self) -> UnitVec2 {
+    pub fn direction(&mut self) -> UnitVec2 {
         UnitVec2::normalize(self.pair(16).map(i64::from)).unwrap_or(UnitVec2::Y)
     }
 
-    fn shape(&mut self) -> Result<Shape, ShapeError> {
+    pub fn shape(&mut self) -> Result<Shape, ShapeError> {
         let length = Length::from_raw(self.size(16));
         let shape = match self.byte() % 8 {
             0 | 1 => Shape::circle(length),
@@ -157,7 +157,7 @@ impl<I: Iterator<Item = u8>> Dice<I> {
         }
     }
 
-    fn velocity(&mut self) -> LinearVelocity {
+    pub fn velocity(&mut self) -> LinearVelocity {
         let bits = self.pick(&[25, 25, 25, 30]);
         LinearVelocity::from_raw(self.pair(bits))
     }

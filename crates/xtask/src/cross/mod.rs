@@ -36,7 +36,7 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
         eprintln!("Trying {}", platform.name);
         rows.extend(try_platform(shell, platform, options));
     }
-    print!("{}", report::table(&rows));
+    print!("{}{}", report::table(&rows), report::untested_levels(&rows));
     ensure!(rows.iter().all(|row| row.outcome.is_acceptable()), "a platform failed or did not run");
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Judges what `samestep-cross` printed, and lays out the table.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use crate::platform::{Launcher, Machine};
@@ -69,7 +70,6 @@ fn label(launcher: &Launcher) -> String {
         Launcher::Qemu { .. } => "QEMU".into(),
         Launcher::Node => "Node".into(),
         Launcher::Wine => "Wine".into(),
-        Launcher::Bochs => "Bochs".into(),
     }
 }
 
@@ -80,6 +80,14 @@ pub fn table(rows: &[Row]) -> String {
     };
     let body = rows.iter().map(|row| line([row.platform, &row.machine, &row.level, &row.outcome.to_string()]));
     [["platform", "run on", "level", "result"], ["---"; 4]].map(line).into_iter().chain(body).collect()
+}
+
+/// A sentence for each level that was absent from one processor and passed on no other.
+pub fn untested_levels(rows: &[Row]) -> String {
+    let levels = |outcome| rows.iter().filter(move |row| row.outcome == outcome).map(|row| row.level.as_str());
+    let passed = BTreeSet::from_iter(levels(Outcome::Passed));
+    let untested = &BTreeSet::from_iter(levels(Outcome::Absent)) - &passed;
+    untested.iter().map(|level| format!("\nThe {level} code was NOT TESTED: run this on a processor that has it.\n")).collect()
 }
 
 #[cfg(test)]
@@ -103,6 +111,14 @@ mod tests {
     fn a_bad_exit_fails_even_after_every_level_passed() {
         let outcomes = judge(Launcher::Node, "scalar: passed\navx2: passed\n", false);
         assert!(!outcomes.iter().all(Outcome::is_acceptable));
+    }
+
+    #[test]
+    fn a_level_that_ran_nowhere_is_called_untested() {
+        let machine = |launcher| Machine { launcher, levels: &["avx2", "avx512"] };
+        let mut all = rows("host", &machine(Launcher::Native), "avx2: absent\navx512: absent\n", true);
+        all.extend(rows("other", &machine(Launcher::Wine), "avx2: passed\navx512: absent\n", true));
+        assert_eq!(untested_levels(&all), "\nThe avx512 code was NOT TESTED: run this on a processor that has it.\n");
     }
 
     #[test]

@@ -1,6 +1,5 @@
 //! Cargo, set up to build, link and run for one platform.
 
-mod bochs;
 pub mod packages;
 mod standard_library;
 mod wine;
@@ -36,7 +35,6 @@ impl<'a> Toolchain<'a> {
         }
         let environment = match (&platform.linker, platform.machines().first().map(|machine| &machine.launcher)) {
             (Some(linker), Some(Launcher::Wine)) => wine::environment(shell, &linker.program)?,
-            (_, Some(Launcher::Bochs)) => bochs::environment(shell, install)?,
             _ => Vec::new(),
         };
         Ok(Self { shell, platform, triple, rustflags, environment })
@@ -74,7 +72,6 @@ fn launch_command(launcher: &Launcher) -> Option<Vec<&str>> {
         Launcher::Qemu { program, arguments: [option, value] } => Some(vec![program, option, value]),
         Launcher::Node => Some(vec!["node", concat!(env!("CARGO_MANIFEST_DIR"), "/../samestep-cross/launch.mjs")]),
         Launcher::Wine => Some(vec!["wine"]),
-        Launcher::Bochs => Some(vec![concat!(env!("CARGO_MANIFEST_DIR"), "/../samestep-cross/launch-bochs.sh")]),
     }
 }
 

@@ -23,7 +23,7 @@ pub fn require(shell: &Shell, tools: impl Iterator<Item = Tool>, install: bool) 
 }
 
 /// Runs `apt-get` as root.
-pub fn apt(shell: &Shell, arguments: &[&str]) -> Result<()> {
+fn apt(shell: &Shell, arguments: &[&str]) -> Result<()> {
     let as_root = if cmd!(shell, "id -u").read()? == "0" { "env" } else { "sudo" };
     Ok(cmd!(shell, "{as_root} DEBIAN_FRONTEND=noninteractive apt-get -qq {arguments...}").ignore_stdout().run()?)
 }

@@ -58,13 +58,15 @@ pub fn sysroot(shell: &Shell, triple: &str, install: bool) -> Result<Option<Path
 /// Compiles an empty crate with `-Zbuild-std`, and keeps the libraries that it needed.
 fn build(shell: &Shell, triple: &str, source: &Path, scratch: &Path, destination: &Path) -> Result<()> {
     eprintln!("Building the standard library for {triple}, once, into {}", destination.display());
-    shell.remove_path(scratch)?;
     let manifest = scratch.join("Cargo.toml");
     shell.write_file(&manifest, EMPTY_CRATE)?;
     shell.write_file(scratch.join("lib.rs"), "#![no_std]")?;
     let crates = if triple.contains("-none-") { "core,alloc" } else { "std,panic_abort,test" };
+    // The playground ships with its standard library. The others only serve tests, so they are built in haste.
+    let opt_level = if triple.starts_with("wasm") { "3" } else { "0" };
     cmd!(shell, "cargo build --quiet --release --manifest-path {manifest} --target-dir {scratch} --target {triple}")
         .arg(format!("-Zbuild-std={crates}"))
+        .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", opt_level)
         .env("RUSTC_BOOTSTRAP", "1")
         .env("__CARGO_TESTS_ONLY_SRC_ROOT", source)
         .env("CARGO_ENCODED_RUSTFLAGS", "")
@@ -73,5 +75,5 @@ fn build(shell: &Shell, triple: &str, source: &Path, scratch: &Path, destination
     // One rename, so that an interrupted build leaves nothing that looks finished.
     shell.create_dir(destination.parent().expect("a folder inside the sysroot"))?;
     fs::rename(scratch.join(triple).join("release/deps"), destination)?;
-    Ok(shell.remove_path(scratch)?)
+    Ok(shell.remove_path(scratch.join(triple))?)
 }
