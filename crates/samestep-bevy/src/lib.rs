@@ -1,6 +1,7 @@
 //! Bevy plugins for the samestep physics engine.
 //!
-//! Add [`PhysicsPlugin`], or with the `ggrs` feature `RollbackPhysicsPlugin`, and spawn [`RigidBody`]s.
+//! Add [`PhysicsPlugin`], or with the `ggrs` feature `RollbackPhysicsPlugin`, and spawn [`RigidBody`]s. With the
+//! `gizmos` feature, `PhysicsGizmosPlugin` draws them.
 //!
 //! ```
 //! # use {bevy_app::App, bevy_time::TimePlugin, bevy_transform::prelude::Transform};
@@ -16,6 +17,8 @@
 //! ```
 
 mod events;
+#[cfg(feature = "gizmos")]
+mod gizmos;
 mod plugin;
 mod requests;
 #[cfg(feature = "ggrs")]
@@ -24,6 +27,8 @@ mod step;
 mod transform;
 
 pub use events::{Collided, Destroyed, JointBroken, Refused};
+#[cfg(feature = "gizmos")]
+pub use gizmos::{PhysicsGizmos, PhysicsGizmosPlugin};
 pub use plugin::{PhysicsPlugin, PhysicsSystems};
 pub use requests::RequestExt;
 #[cfg(feature = "ggrs")]

@@ -45,7 +45,7 @@ impl DerefMut for Physics {
 pub(crate) struct Components<'w, 's> {
     commands: Commands<'w, 's>,
     bodies: Query<'w, 's, (Entity, &'static mut RigidBody)>,
-    states: Query<'w, 's, &'static mut BodyState>,
+    states: Query<'w, 's, (Entity, &'static mut BodyState)>,
     requests: Query<'w, 's, (Entity, &'static mut Requests)>,
     characters: Query<'w, 's, (Entity, &'static mut CharacterController)>,
     contacts: Query<'w, 's, (Entity, &'static mut Contacts)>,
@@ -99,9 +99,13 @@ impl Ecs for Components<'_, '_> {
         }
     }
 
+    fn each_state(&mut self, mut visit: impl FnMut(Entity, &BodyState)) {
+        self.states.iter().for_each(|(entity, state)| visit(entity, state));
+    }
+
     fn edit_states<T>(&mut self, entities: impl Iterator<Item = (Entity, T)>, mut edit: impl FnMut(&mut BodyState, T)) {
         entities.for_each(|(entity, value)| {
-            if let Ok(mut state) = self.states.get_mut(entity) {
+            if let Ok((_, mut state)) = self.states.get_mut(entity) {
                 edit(&mut state, value);
             }
         });

@@ -22,6 +22,11 @@ impl Presentation {
     pub(crate) fn new(scale: PixelScale) -> Self {
         Self { scale, interpolate: true, progress: Fraction::ZERO }
     }
+
+    /// Where a body is drawn in this frame.
+    pub fn pose(&self, state: &BodyState) -> Pose {
+        if self.interpolate { state.blend(self.progress) } else { state.pose() }
+    }
 }
 
 /// What this crate last saw in an entity's `Transform`. Anything else there was written by the game.
@@ -34,6 +39,17 @@ pub(crate) struct Shown {
 impl Shown {
     fn of(transform: &Transform) -> Self {
         Self { translation: transform.translation.truncate(), rotation: transform.rotation }
+    }
+
+    /// Leaves z and the scale alone. What the game wrote stays until the next tick has taken it.
+    #[inline]
+    fn draw(&mut self, transform: &mut Mut<Transform>, pose: Pose, scale: PixelScale) {
+        let translation = Vec2::from(pose.position.to_pixels_f32(scale));
+        let drawn = Self { translation, rotation: Quat::from_rotation_z(pose.angle.to_radians_f32()) };
+        if Self::of(transform) == *self && drawn != *self {
+            *self = drawn;
+            (transform.translation, transform.rotation) = (translation.extend(transform.translation.z), drawn.rotation);
+        }
     }
 
     /// `pose` with the parts that differ in `written`. The others never pass through a float.
@@ -53,6 +69,10 @@ impl Shown {
     }
 }
 
+fn start(body: &RigidBody) -> Pose {
+    Pose { position: body.def().position, angle: body.def().angle }
+}
+
 type Written<'a> = (Entity, &'a Transform, &'a mut Shown, &'a mut RigidBody, Option<Mut<'a, BodyState>>);
 
 /// A written `Transform` places a new body, and teleports one that exists.
@@ -67,8 +87,7 @@ pub(crate) fn teleport_written(
             continue;
         }
         let state = state.filter(|state| Some(state.handle()) == body.handle());
-        let now =
-            state.as_ref().map_or(Pose { position: body.def().position, angle: body.def().angle }, |it| it.pose());
+        let now = state.as_ref().map_or(start(&body), |it| it.pose());
         match shown.amend(written, now, presentation.scale) {
             Ok(pose) if state.is_some() => {
                 commands.entity(entity).request(Request::Teleport(pose.position, pose.angle));
@@ -92,24 +111,21 @@ pub(crate) fn refuse_written(mut bodies: Query<(Entity, &Transform, &mut Shown, 
     }
 }
 
-/// Leaves z and the scale alone, and does not touch what is still.
+/// Does not touch what is still. A body that awaits its first tick is drawn where it will start.
 pub(crate) fn show(
     presentation: Res<Presentation>,
     mut bodies: Query<(Ref<BodyState>, &mut Transform, &mut Shown)>,
+    mut awaited: Query<(&RigidBody, &mut Transform, &mut Shown), Without<BodyState>>,
     mut last: Local<Option<(PixelScale, bool)>>,
 ) {
-    let Presentation { scale, interpolate, progress } = *presentation;
+    let Presentation { scale, interpolate, .. } = *presentation;
     let redraw = last.replace((scale, interpolate)) != Some((scale, interpolate));
-    for (state, mut transform, mut shown) in &mut bodies {
-        let due = redraw || state.is_changed() || transform.is_changed() || state.previous() != state.pose();
-        // What the game wrote stays until the next tick has taken it.
-        if due && Shown::of(&transform) == *shown {
-            let pose = if interpolate { state.blend(progress) } else { state.pose() };
-            let translation = Vec2::from(pose.position.to_pixels_f32(scale));
-            if shown.set_if_neq(Shown { translation, rotation: Quat::from_rotation_z(pose.angle.to_radians_f32()) }) {
-                (transform.translation, transform.rotation) =
-                    (translation.extend(transform.translation.z), shown.rotation);
-            }
+    bodies.iter_mut().for_each(|(state, mut transform, mut shown)| {
+        if redraw || state.is_changed() || transform.is_changed() || state.previous() != state.pose() {
+            shown.draw(&mut transform, presentation.pose(&state), scale);
         }
+    });
+    for (body, mut transform, mut shown) in &mut awaited {
+        shown.draw(&mut transform, start(body), scale);
     }
 }

@@ -35,6 +35,9 @@ pub struct Footage {
     pub name: String,
     /// What a viewer should be told about it.
     pub notes: Vec<(String, String)>,
+    /// The file's first tick.
+    pub start: u64,
+    /// Those to play.
     pub ticks: RangeInclusive<u64>,
     source: Source,
 }
@@ -42,6 +45,9 @@ pub struct Footage {
 impl Footage {
     /// Opens a file, or the built-in scene.
     pub fn open(path: Option<&Path>, span: Span, limits: &Limits) -> Result<Self> {
+        if let Span { from: Some(from), to: Some(to) } = span {
+            ensure!(from <= to, "--from {from} is after --to {to}");
+        }
         let source = match path {
             None => Source::Scene(Scene::parse(BUILT_IN_SCENE, Format::Toml)?),
             Some(path) => match Kind::of(path)? {
@@ -74,7 +80,7 @@ impl Footage {
         if let Source::Scene(_) = source {
             ensure!(last <= limits.ticks, "{name:?} goes past the limit on ticks, {}: set --to", limits.ticks);
         }
-        Ok(Self { name, notes, ticks, source })
+        Ok(Self { name, notes, start: first, ticks, source })
     }
 
     /// Shows `visit` the world, tick and hash of the first tick, of each multiple of `every` and of the last.

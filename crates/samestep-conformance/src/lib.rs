@@ -59,11 +59,13 @@ pub trait Host {
     }
 }
 
-#[cfg(all(doctest, feature = "ggrs"))]
+#[cfg(doctest)]
 mod manual {
+    #[cfg(feature = "gizmos")]
     #[doc = include_str!("../../../docs/ecs.md")]
     struct Ecs;
 
+    #[cfg(feature = "ggrs")]
     #[doc = include_str!("../../../docs/netcode.md")]
     struct Netcode;
 }

@@ -28,6 +28,9 @@ pub trait Ecs {
     /// Visits every contact buffer.
     fn each_contacts(&mut self, visit: impl FnMut(&RigidBody, &mut Contacts));
 
+    /// Visits every state.
+    fn each_state(&mut self, visit: impl FnMut(Self::Entity, &BodyState));
+
     /// Edits the state of each of these entities.
     fn edit_states<T>(
         &mut self,

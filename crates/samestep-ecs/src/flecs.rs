@@ -57,6 +57,7 @@ pub struct Stepper {
 
 struct Components {
     bodies: Query<&'static RigidBody>,
+    states: Query<&'static BodyState>,
     requests: Query<(Option<&'static RigidBody>, &'static mut Requests)>,
     characters: Query<(&'static RigidBody, &'static mut CharacterController)>,
     contacts: Query<(&'static RigidBody, &'static mut Contacts)>,
@@ -76,6 +77,7 @@ impl Stepper {
         });
         let ecs = Components {
             bodies: world.query::<&RigidBody>().set_cached().build(),
+            states: world.query::<&BodyState>().set_cached().build(),
             requests: world.query::<(Option<&RigidBody>, &mut Requests)>().set_cached().build(),
             characters: world.query::<(&RigidBody, &mut CharacterController)>().set_cached().build(),
             contacts: world.query::<(&RigidBody, &mut Contacts)>().set_cached().build(),
@@ -159,6 +161,10 @@ impl Ecs for Components {
 
     fn each_contacts(&mut self, mut visit: impl FnMut(&RigidBody, &mut Contacts)) {
         self.contacts.each(|(body, contacts)| visit(body, contacts));
+    }
+
+    fn each_state(&mut self, mut visit: impl FnMut(Entity, &BodyState)) {
+        self.states.each_entity(|entity, state| visit(entity.id(), state));
     }
 
     fn edit_states<T>(&mut self, entities: impl Iterator<Item = (Entity, T)>, mut edit: impl FnMut(&mut BodyState, T)) {

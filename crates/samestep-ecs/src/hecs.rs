@@ -99,6 +99,10 @@ impl Ecs for World {
         self.query_mut::<(&RigidBody, &mut Contacts)>().into_iter().for_each(|(body, it)| visit(body, it));
     }
 
+    fn each_state(&mut self, mut visit: impl FnMut(Entity, &BodyState)) {
+        self.query_mut::<(Entity, &BodyState)>().into_iter().for_each(|(entity, state)| visit(entity, state));
+    }
+
     fn edit_states<T>(&mut self, entities: impl Iterator<Item = (Entity, T)>, mut edit: impl FnMut(&mut BodyState, T)) {
         let mut states = self.view_mut::<&mut BodyState>();
         entities.for_each(|(entity, value)| {

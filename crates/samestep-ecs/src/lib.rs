@@ -11,7 +11,7 @@
 //! | `ggrs` | the module `ggrs`: rollback and lockstep for any `samestep_replay::Game` |
 //!
 //! For Bevy use `samestep-bevy`. For any other ECS implement [`Ecs`].
-#![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
+#![deny(clippy::disallowed_types, clippy::float_arithmetic)]
 
 mod clock;
 mod components;

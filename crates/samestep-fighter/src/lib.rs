@@ -1,6 +1,6 @@
 //! A small platform fighter on samestep, hecs and ggrs. Its rules are written once, in [`Arena`], and the window, the
 //! network, the replays and the tests all run them.
-#![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
+#![deny(clippy::disallowed_types, clippy::float_arithmetic)]
 
 mod bot;
 mod rules;

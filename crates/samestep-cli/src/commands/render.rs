@@ -98,6 +98,7 @@ impl Args {
         let (mut footage, mut framing, mut bytes) = (self.footage()?, Framing::default(), Vec::new());
         let last = *footage.ticks.end();
         // The first tick tells the framing where the scene is, so that it can ignore what has since fallen out.
+        footage.ticks = footage.start..=last;
         footage.play(NonZeroU16::MAX, |world, tick, _| {
             framing.observe(world);
             if tick == last {

@@ -2,6 +2,7 @@
 
 mod replays;
 mod running;
+mod watching;
 
 use std::fs;
 use std::process::Command;

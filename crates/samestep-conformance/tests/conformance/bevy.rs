@@ -10,7 +10,7 @@ use samestep_conformance::{Bevy, Host};
 use samestep_ecs::Clock;
 
 /// Without gravity, and with four frames to a tick.
-fn host() -> Bevy {
+pub fn host() -> Bevy {
     let mut host =
         Bevy::new(World::with_settings(Settings { gravity: LinearAcceleration::ZERO, ..Settings::default() }));
     host.app.insert_resource(TimeUpdateStrategy::ManualDuration(Clock::TICK / 4)).update();
@@ -37,6 +37,13 @@ fn a_transform_places_interpolates_and_teleports() {
     assert_eq!(frames(&mut host, entity), [3200.0, 3200.0, 3200.0, 3208.0]);
     assert_eq!(host.state(entity).unwrap().position(), q!(101, 2));
     assert_eq!(host.app.world().get::<Transform>(entity).unwrap().translation.z, 7.0);
+}
+
+#[test]
+fn a_body_is_drawn_at_its_start_before_its_first_tick() {
+    let mut host = host();
+    let entity = host.app.world_mut().spawn((RigidBody::new(block(q!(3, 0))), Transform::default())).id();
+    assert_eq!((frames(&mut host, entity), host.state(entity)), ([96.0; 3], None));
 }
 
 #[test]

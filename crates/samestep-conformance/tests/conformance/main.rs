@@ -2,7 +2,10 @@
 
 mod behaviour;
 mod bevy;
+#[cfg(feature = "gizmos")]
+mod gizmos;
 mod hashes;
+mod restore;
 #[cfg(feature = "ggrs")]
 mod rollback;
 

@@ -38,7 +38,8 @@ impl<X: Ecs> Tick<'_, X> {
         if !std::mem::take(&mut self.link.lent) {
             return;
         }
-        self.link.relink(self.ecs);
+        // A body that is gone must not cost its last entity a newer description.
+        Census::take(self.ecs, &mut self.link.roster, &self.link.world, &mut self.link.claimed);
         let mut gone = Vec::new();
         for entry in self.link.roster.entries() {
             match self.link.world.body(entry.handle) {

@@ -7,7 +7,6 @@ mod joints;
 mod roster;
 
 use crate::{Ecs, Notice, Pose, Refusal};
-use census::Census;
 use joints::Joints;
 use roster::Roster;
 use samestep::{BodyHandle, BodyKey, World};
@@ -71,9 +70,10 @@ impl<E: Copy + Eq> Link<E> {
         self.roster.entity(body)
     }
 
-    /// Makes [`entity`](Self::entity) right again after a restore that gave entities new ids. A step does it too.
+    /// Call it after a restore that may have given entities new ids. It finds them by their
+    /// [`BodyState`](crate::BodyState)s, and changes no component.
     pub fn relink(&mut self, ecs: &mut impl Ecs<Entity = E>) {
-        Census::take(ecs, &mut self.roster, &self.world, &mut self.claimed);
+        self.roster.relink(ecs);
     }
 
     /// Runs one tick, and replaces `notices` with what happened in it, in an order that all peers share.

@@ -1,6 +1,6 @@
 //! Which entity has which body.
 
-use crate::{RigidBody, shared::Shared};
+use crate::{Ecs, RigidBody, shared::Shared};
 use samestep::{BodyHandle, BodyId, BodyKey};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -28,7 +28,7 @@ impl<'de, E: Copy> Deserialize<'de> for Roster<E> {
     }
 }
 
-impl<E: Copy> Roster<E> {
+impl<E: Copy + Eq> Roster<E> {
     pub fn new() -> Self {
         Self(Shared::new(Vec::new()))
     }
@@ -76,6 +76,25 @@ impl<E: Copy> Roster<E> {
 
     pub fn set_entity(&mut self, place: usize, entity: Option<E>) {
         self.0.edit()[place].entity = entity;
+    }
+
+    /// Gives each body to the entity that holds its state. Of several, it keeps the one that it had.
+    pub fn relink(&mut self, ecs: &mut impl Ecs<Entity = E>) {
+        let (mut holders, mut last) = (vec![None; self.0.len()], 0);
+        ecs.each_state(|entity, state| {
+            let handle = state.handle();
+            if let Some(place) = self.find(handle.id(), last + 1).filter(|&place| self.0[place].handle == handle) {
+                last = place;
+                if holders[place].is_none() || self.0[place].entity == Some(entity) {
+                    holders[place] = Some(entity);
+                }
+            }
+        });
+        for (place, holder) in holders.into_iter().enumerate() {
+            if self.0[place].entity != holder {
+                self.set_entity(place, holder);
+            }
+        }
     }
 
     pub fn add(&mut self, entries: Vec<Entry<E>>) {
