@@ -11,7 +11,8 @@ use samestep_conformance::Bevy;
 /// Runs a frame, and returns the x of both ends of each line.
 fn drawn(host: &mut Bevy) -> Vec<f32> {
     host.app.update();
-    let (handles, assets) = (host.app.world().resource::<GizmoHandles>(), host.app.world().resource::<Assets<GizmoAsset>>());
+    let (handles, assets) =
+        (host.app.world().resource::<GizmoHandles>(), host.app.world().resource::<Assets<GizmoAsset>>());
     let shown = handles.handles().values().flatten().map(|handle| assets.get(handle).unwrap());
     shown.flat_map(|asset| &asset.buffer().list_positions).map(|point| point.x).collect()
 }

@@ -87,7 +87,10 @@ pub fn untested_levels(rows: &[Row]) -> String {
     let levels = |outcome| rows.iter().filter(move |row| row.outcome == outcome).map(|row| row.level.as_str());
     let passed = BTreeSet::from_iter(levels(Outcome::Passed));
     let untested = &BTreeSet::from_iter(levels(Outcome::Absent)) - &passed;
-    untested.iter().map(|level| format!("\nThe {level} code was NOT TESTED: run this on a processor that has it.\n")).collect()
+    untested
+        .iter()
+        .map(|level| format!("\nThe {level} code was NOT TESTED: run this on a processor that has it.\n"))
+        .collect()
 }
 
 #[cfg(test)]
