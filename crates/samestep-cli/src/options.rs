@@ -64,6 +64,7 @@ fn parse_simd(name: &str) -> Result<SimdLevel> {
 impl EngineArgs {
     pub fn configure(self, world: &mut World) {
         world.set_simd(self.simd).expect("the level was tried when the argument was read");
+        world.set_threads(self.threads.map_or(0, |most| most.get().into()));
     }
 
     pub fn start(self, scene: &Scene) -> World {

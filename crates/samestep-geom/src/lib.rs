@@ -19,6 +19,7 @@ pub mod pairs;
 pub mod probe;
 pub mod seam;
 mod shape;
+pub mod sort;
 pub mod tolerance;
 mod tree;
 

@@ -65,7 +65,8 @@ impl<T: Clone> Node<T> {
 
     #[inline]
     fn box_of(&self, child: usize) -> Aabb {
-        Aabb::from_raw(core::array::from_fn(|side| self.sides[side][child]))
+        let [left, bottom, right, top] = &self.sides;
+        Aabb::from_raw([left[child], bottom[child], right[child], top[child]])
     }
 
     fn bounds(&self) -> Aabb {
@@ -157,9 +158,14 @@ impl<T: Clone> Node<T> {
     }
 
     /// A bit for each child whose box overlaps `area`.
-    #[inline]
+    #[inline(always)]
     fn children_in(&self, area: Aabb) -> u32 {
-        (0..FANOUT).fold(0, |hits, i| hits | u32::from(self.box_of(i).overlaps(area)) << i)
+        let ([left, bottom, right, top], [x0, y0, x1, y1]) = (&self.sides, area.raw());
+        let mut hits = 0;
+        for i in 0..FANOUT {
+            hits |= u32::from((left[i] <= x1) & (bottom[i] <= y1) & (x0 <= right[i]) & (y0 <= top[i])) << i;
+        }
+        hits
     }
 
     fn search<P: Probe>(&self, probe: &mut P, visit: &mut impl FnMut(&mut P, &T)) {

@@ -16,12 +16,14 @@ impl Angle {
     #[inline]
     pub const fn rotation(self) -> Rotation {
         let signed = self.raw() as i32;
-        let upper = signed.unsigned_abs();
-        let right = if upper > QUARTER { HALF - upper } else { upper };
-        let steep = right > QUARTER / 2;
-        let [long, short] = octant_cos_sin(if steep { QUARTER - right } else { right });
-        let (cos, sin) = if steep { (short, long) } else { (long, short) };
-        Rotation::from_raw([if upper > QUARTER { -cos } else { cos }, if signed < 0 { -sin } else { sin }])
+        // Masks, since a resting body's angle hovers around a fold, where no branch can be predicted.
+        let (upper, below) = (signed.unsigned_abs(), signed >> 31);
+        let left = QUARTER.wrapping_sub(upper) as i32 >> 31;
+        let right = QUARTER - upper.abs_diff(QUARTER);
+        let steep = (QUARTER / 2).wrapping_sub(right) as i32 >> 31;
+        let [long, short] = octant_cos_sin(QUARTER / 2 - right.abs_diff(QUARTER / 2));
+        let swap = (long ^ short) & steep;
+        Rotation::from_raw([(long ^ swap ^ left) - left, (short ^ swap ^ below) - below])
     }
 
     /// The sine. To get the cosine too, [`rotation`](Self::rotation) does the work once.

@@ -123,6 +123,18 @@ impl Report {
         self.copy_from(&Self::default());
     }
 
+    /// Lists the bodies that are marked.
+    #[inline]
+    pub fn list_moved(&mut self, bodies: impl ExactSizeIterator<Item = (BodyId, bool)>) {
+        self.moved.resize(bodies.len(), BodyId(0));
+        let (moved, mut count) = (&mut self.moved[..], 0);
+        for (id, marked) in bodies {
+            moved[count] = id;
+            count += usize::from(marked);
+        }
+        self.moved.truncate(count);
+    }
+
     pub fn copy_from(&mut self, other: &Self) {
         let Self { events, hits, moved, fell_asleep, broken_joints, destroyed, counters } = other;
         self.events.clone_from(events);

@@ -28,7 +28,7 @@ pub fn find(boxes: &[Row], pairs: &mut Vec<[u32; 2]>) -> u32 {
     for index in free {
         tree.overlapping(bounds(index), |_, &other| {
             if other > index || crowded[other as usize] {
-                pairs.push([index, other]);
+                pairs.push([index.min(other), index.max(other)]);
             }
         });
     }

@@ -2,7 +2,7 @@
 
 use crate::oracle::*;
 use samestep_geom::pairs::{CROWD, NEIGHBOURS, PairFinder};
-use samestep_math::lanes::{Engine, Kernel, Lanes, Plain, Row, SimdLevel};
+use samestep_math::lanes::{Engine, Kernel, Lanes, Plain, Row, SimdLevel, Workers};
 
 /// Boxes on a grid that share edges, small ones with a few giants, a row, or any that the numbers allow.
 fn any_box(rng: &mut Rng, style: u64) -> Aabb {
@@ -62,9 +62,9 @@ impl Kernel for Find<'_> {
         let (Self(finder, boxes, chosen), mut pairs, mut crowded) = (self, vec![[7, 7]], 0);
         match chosen {
             Some(chosen) => finder.find_with(lanes, boxes, chosen, &mut pairs),
-            None => crowded = finder.find(lanes, boxes, &mut pairs),
+            None => Workers::run(3, |workers| crowded = finder.find(lanes, workers, boxes, &mut pairs)),
         }
-        pairs.iter_mut().for_each(|pair| pair.sort_unstable());
+
         pairs.sort_unstable();
         (pairs, crowded)
     }
@@ -86,7 +86,7 @@ fn every_pair(boxes: &[Row]) -> Vec<[u32; 2]> {
 #[test]
 fn the_pair_finder_lists_each_overlap_once() {
     let finder = &mut PairFinder::default();
-    for (seed, count) in (0..12).flat_map(|seed| [700, 0, 1, 17, 48, 49, 200].map(|count| (seed, count))) {
+    for (seed, count) in (0..12).flat_map(|seed| [700, 0, 1, 17, 32, 33, 200].map(|count| (seed, count))) {
         let rng = &mut Rng::with_seed(seed);
         let boxes: Vec<_> = (0..count).map(|_| any_box(rng, seed).raw()).collect();
         let mut want = every_pair(&boxes);

@@ -1,6 +1,6 @@
 //! Struct-of-arrays storage whose batches are as wide as the lanes in use.
 
-use super::{Fx, Lanes, MAX_WIDTH, Vec2};
+use super::{Fx, Lanes, MAX_WIDTH, Split, Vec2};
 use alloc::vec::Vec;
 
 /// The place of a field in a [`Batch`], with its format.
@@ -65,11 +65,30 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
 
     /// Every batch, in order.
     #[inline(always)]
-    pub fn batches<L: Lanes>(&mut self, lanes: L) -> impl Iterator<Item = Batch<'_, L>> {
-        let size = COLUMNS * L::WIDTH;
-        self.values[self.start..self.end]
-            .chunks_exact_mut(size)
-            .map(move |values| Batch { lanes, values: &mut values[..size] })
+    pub fn batches<L: Lanes>(&mut self, lanes: L) -> Batches<'_, L, COLUMNS> {
+        Batches { lanes, values: &mut self.values[self.start..self.end] }
+    }
+}
+
+/// A run of batches. It splits by lanes.
+pub struct Batches<'a, L, const COLUMNS: usize> {
+    lanes: L,
+    values: &'a mut [i32],
+}
+
+impl<'a, L: Lanes, const COLUMNS: usize> Iterator for Batches<'a, L, COLUMNS> {
+    type Item = Batch<'a, L>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Batch<'a, L>> {
+        Some(Batch { lanes: self.lanes, values: self.values.split_off_mut(..COLUMNS * L::WIDTH)? })
+    }
+}
+
+impl<L: Lanes, const COLUMNS: usize> Split for Batches<'_, L, COLUMNS> {
+    fn split(self, at: usize) -> (Self, Self) {
+        let (first, second) = self.values.split_at_mut(at * COLUMNS);
+        (Self { lanes: self.lanes, values: first }, Self { lanes: self.lanes, values: second })
     }
 }
 

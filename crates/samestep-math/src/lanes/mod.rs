@@ -10,19 +10,21 @@ mod fx;
 mod level;
 mod newton;
 mod plain;
+mod rows;
 mod vector;
+mod workers;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod x86;
 
-pub use columns::{Batch, Column, Table};
+pub use columns::{Batch, Batches, Column, Table};
 pub use fx::{Fx, Mask, Product, Vec2};
 pub use level::{Engine, Kernel, SimdLevel, UnknownSimdLevel};
 pub use plain::{ONE_LANE, Plain};
+pub use rows::{SharedRows, prefetch};
+pub use workers::{MAX_PARTS, Part, Split, Workers, take_part};
 
 /// The most lanes of any implementation.
 pub const MAX_WIDTH: usize = 16;
-
-const IN_ORDER: [i32; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// Sixteen bytes that are gathered into, or scattered from, one lane of four vectors.
 pub type Row = [i32; 4];
@@ -45,21 +47,25 @@ pub trait Lanes: Copy + Send + Sync {
     fn load(self, from: &[i32]) -> Self::Int;
     /// Writes the first `WIDTH` values.
     fn store(self, value: Self::Int, to: &mut [i32]);
-    /// Lane `i` of vector `k` is `rows[index[i]][k]`.
-    fn gather(self, rows: &[Row], index: &[i32]) -> [Self::Int; 4];
-    /// The reverse of `gather`. Lanes that share an index must hold the same values.
-    fn scatter(self, values: [Self::Int; 4], rows: &mut [Row], index: &[i32]);
+    /// Lane `i` of vector `k` is `row(i)[k]`.
+    fn pick<'a>(self, row: impl Fn(usize) -> &'a Row) -> [Self::Int; 4];
+    /// The reverse of `pick`, lane after lane.
+    fn put(self, values: [Self::Int; 4], write: impl FnMut(usize, &Row));
+    /// Picks the first `WIDTH` rows.
+    fn read_rows(self, rows: &[Row]) -> [Self::Int; 4];
+    /// Puts the first `WIDTH` rows.
+    fn write_rows(self, values: [Self::Int; 4], rows: &mut [Row]);
 
-    /// Gathers the first `WIDTH` rows.
+    /// Lane `i` of vector `k` is `rows[index[i]][k]`.
     #[inline(always)]
-    fn read_rows(self, rows: &[Row]) -> [Self::Int; 4] {
-        self.gather(&rows[..Self::WIDTH], &IN_ORDER)
+    fn gather(self, rows: &[Row], index: &[i32]) -> [Self::Int; 4] {
+        rows::gather(self, rows, index)
     }
 
-    /// Scatters to the first `WIDTH` rows.
+    /// The reverse of `gather`. Of lanes that share an index, the last wins.
     #[inline(always)]
-    fn write_rows(self, values: [Self::Int; 4], rows: &mut [Row]) {
-        self.scatter(values, &mut rows[..Self::WIDTH], &IN_ORDER);
+    fn scatter(self, values: [Self::Int; 4], rows: &mut [Row], index: &[i32]) {
+        SharedRows::new(rows).scatter(self, values, index);
     }
 
     fn add(self, a: Self::Int, b: Self::Int) -> Self::Int;

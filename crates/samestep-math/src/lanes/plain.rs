@@ -67,15 +67,29 @@ impl<const N: usize> Lanes for Plain<N> {
     }
 
     #[inline(always)]
-    fn gather(self, rows: &[Row], index: &[i32]) -> [[i32; N]; 4] {
-        from_fn(|k| from_fn(|i| rows[index[i] as usize][k]))
+    fn pick<'a>(self, row: impl Fn(usize) -> &'a Row) -> [[i32; N]; 4] {
+        let mut values = [[0; N]; 4];
+        for lane in 0..N {
+            [values[0][lane], values[1][lane], values[2][lane], values[3][lane]] = *row(lane);
+        }
+        values
     }
 
     #[inline(always)]
-    fn scatter(self, values: [[i32; N]; 4], rows: &mut [Row], index: &[i32]) {
-        for i in 0..N {
-            rows[index[i] as usize] = from_fn(|k| values[k][i]);
+    fn put(self, [x, y, z, w]: [[i32; N]; 4], mut write: impl FnMut(usize, &Row)) {
+        for lane in 0..N {
+            write(lane, &[x[lane], y[lane], z[lane], w[lane]]);
         }
+    }
+
+    #[inline(always)]
+    fn read_rows(self, rows: &[Row]) -> [[i32; N]; 4] {
+        self.pick(|lane| &rows[lane])
+    }
+
+    #[inline(always)]
+    fn write_rows(self, values: [[i32; N]; 4], rows: &mut [Row]) {
+        self.put(values, |lane, row| rows[lane] = *row);
     }
 
     #[inline(always)]

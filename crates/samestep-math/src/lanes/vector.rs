@@ -16,37 +16,41 @@ pub trait Native: Simd {
     }
 
     #[inline(always)]
-    fn gather(self, rows: &[Row], index: &[i32]) -> [Self::i32s; 4] {
+    fn pick<'a>(self, row: impl Fn(usize) -> &'a Row) -> [Self::i32s; 4] {
         let mut picked = [[0; 4]; MAX_WIDTH];
-        for i in 0..Self::i32s::LEN {
-            picked[i] = rows[index[i] as usize];
+        for (lane, picked) in picked[..Self::i32s::LEN].iter_mut().enumerate() {
+            *picked = *row(lane);
         }
-        self.deal(&picked)
+        deal(self, &picked)
     }
 
     #[inline(always)]
-    fn scatter(self, [x, y, z, w]: [Self::i32s; 4], rows: &mut [Row], index: &[i32]) {
-        let (xz, yw) = (x.interleave(z), y.interleave(w));
-        let (first, second) = (xz.0.interleave(yw.0), xz.1.interleave(yw.1));
-        let mut index = index.iter();
-        for vector in [first.0, first.1, second.0, second.1] {
-            for (row, &to) in vector.as_slice().as_chunks().0.iter().zip(&mut index) {
-                rows[to as usize] = *row;
-            }
+    fn put(self, values: [Self::i32s; 4], mut write: impl FnMut(usize, &Row)) {
+        let (vectors, rows) = (interleave::<Self>(values), Self::i32s::LEN / 4);
+        for lane in 0..Self::i32s::LEN {
+            write(lane, &vectors[lane / rows].as_slice().as_chunks().0[lane % rows]);
         }
     }
+}
 
-    /// Turns consecutive rows into one vector for each field.
-    #[inline(always)]
-    fn deal(self, rows: &[Row; MAX_WIDTH]) -> [Self::i32s; 4] {
-        let (flat, n) = (rows.as_flattened(), Self::i32s::LEN);
-        let first =
-            Self::i32s::from_slice(self, &flat[..n]).deinterleave(Self::i32s::from_slice(self, &flat[n..2 * n]));
-        let second = Self::i32s::from_slice(self, &flat[2 * n..3 * n])
-            .deinterleave(Self::i32s::from_slice(self, &flat[3 * n..4 * n]));
-        let ((x, z), (y, w)) = (first.0.deinterleave(second.0), first.1.deinterleave(second.1));
-        [x, y, z, w]
-    }
+/// Turns consecutive rows into one vector for each field.
+#[inline(always)]
+fn deal<S: Simd>(simd: S, rows: &[Row]) -> [S::i32s; 4] {
+    let n = S::i32s::LEN;
+    let flat = rows[..n].as_flattened();
+    let first = S::i32s::from_slice(simd, &flat[..n]).deinterleave(S::i32s::from_slice(simd, &flat[n..2 * n]));
+    let second =
+        S::i32s::from_slice(simd, &flat[2 * n..3 * n]).deinterleave(S::i32s::from_slice(simd, &flat[3 * n..4 * n]));
+    let ((x, z), (y, w)) = (first.0.deinterleave(second.0), first.1.deinterleave(second.1));
+    [x, y, z, w]
+}
+
+/// The reverse of [`deal`]: the rows, in order, across four vectors.
+#[inline(always)]
+fn interleave<S: Simd>([x, y, z, w]: [S::i32s; 4]) -> [S::i32s; 4] {
+    let (xz, yw) = (x.interleave(z), y.interleave(w));
+    let (first, second) = (xz.0.interleave(yw.0), xz.1.interleave(yw.1));
+    [first.0, first.1, second.0, second.1]
 }
 
 #[cfg(target_arch = "aarch64")]
@@ -114,13 +118,26 @@ impl<S: Native> Lanes for Vector<S> {
     }
 
     #[inline(always)]
-    fn gather(self, rows: &[Row], index: &[i32]) -> [S::i32s; 4] {
-        self.0.gather(rows, &index[..Self::WIDTH])
+    fn pick<'a>(self, row: impl Fn(usize) -> &'a Row) -> [S::i32s; 4] {
+        self.0.pick(row)
     }
 
     #[inline(always)]
-    fn scatter(self, values: [S::i32s; 4], rows: &mut [Row], index: &[i32]) {
-        self.0.scatter(values, rows, &index[..Self::WIDTH]);
+    fn put(self, values: [S::i32s; 4], write: impl FnMut(usize, &Row)) {
+        self.0.put(values, write);
+    }
+
+    #[inline(always)]
+    fn read_rows(self, rows: &[Row]) -> [S::i32s; 4] {
+        deal(self.0, rows)
+    }
+
+    #[inline(always)]
+    fn write_rows(self, values: [S::i32s; 4], rows: &mut [Row]) {
+        let (vectors, flat) = (interleave::<S>(values), rows[..Self::WIDTH].as_flattened_mut());
+        for (quarter, vector) in vectors.iter().enumerate() {
+            self.store(*vector, &mut flat[quarter * Self::WIDTH..]);
+        }
     }
 
     #[inline(always)]

@@ -1,9 +1,6 @@
 //! x86 multiplies even and odd lanes apart, and transposes within 128-bit blocks.
 
-#![expect(
-    unsafe_code,
-    reason = "one instruction that the compiler spoils, and indices that are checked a vector at a time"
-)]
+#![expect(unsafe_code, reason = "one instruction that the compiler spoils")]
 
 use super::{Row, vector::Native};
 use core::arch::asm;
@@ -51,20 +48,10 @@ macro_rules! native {
                 }
             );
 
-            /// Panics unless every index is below `len`.
+            /// Rows `first`, `first + 4` and so on, one to a block.
             #[inline(always)]
-            fn check(simd: $level, index: &[i32], len: usize) {
-                let index = $int::from_slice(simd, index).bitcast::<<$level as Simd>::u32s>();
-                let last = u32::try_from(len).unwrap_or(u32::MAX).checked_sub(1);
-                assert!(last.is_some_and(|last| index.simd_le(last).all_true()), "a row's index is out of range");
-            }
-
-            /// Rows `first`, `first + 4` and so on, one to a block. The indices must have passed `check`.
-            #[inline(always)]
-            unsafe fn blocks(simd: $level, rows: &[Row], index: &[i32], first: usize) -> $int<$level> {
-                // SAFETY: the caller checked the indices.
-                let row = |block: usize| unsafe { rows.get_unchecked(index[first + 4 * block] as u32 as usize) };
-                let $block = |block: usize| i32x4::load_array_ref(simd, row(block));
+            fn blocks<'a>(simd: $level, row: &impl Fn(usize) -> &'a Row, first: usize) -> $int<$level> {
+                let $block = |block: usize| i32x4::load_array_ref(simd, row(first + 4 * block));
                 $join
             }
 
@@ -84,23 +71,15 @@ macro_rules! native {
                 }
 
                 #[inline(always)]
-                fn gather(self, rows: &[Row], index: &[i32]) -> [Self::i32s; 4] {
-                    check(self, index, rows.len());
-                    // SAFETY: the indices were just checked.
-                    unsafe {
-                        let (a, b) = (blocks(self, rows, index, 0), blocks(self, rows, index, 1));
-                        transpose(self, [a, b, blocks(self, rows, index, 2), blocks(self, rows, index, 3)])
-                    }
+                fn pick<'a>(self, row: impl Fn(usize) -> &'a Row) -> [Self::i32s; 4] {
+                    transpose(self, [blocks(self, &row, 0), blocks(self, &row, 1), blocks(self, &row, 2), blocks(self, &row, 3)])
                 }
 
                 #[inline(always)]
-                fn scatter(self, values: [Self::i32s; 4], rows: &mut [Row], index: &[i32]) {
-                    check(self, index, rows.len());
+                fn put(self, values: [Self::i32s; 4], mut write: impl FnMut(usize, &Row)) {
                     let values = transpose(self, values);
                     for lane in 0..Self::i32s::LEN {
-                        // SAFETY: the indices were just checked.
-                        let row = unsafe { rows.get_unchecked_mut(index[lane] as u32 as usize) };
-                        *row = values[lane % 4].as_slice().as_chunks().0[lane / 4];
+                        write(lane, &values[lane % 4].as_slice().as_chunks().0[lane / 4]);
                     }
                 }
             }

@@ -26,6 +26,8 @@ table! {
         gravity: LinearAcceleration,
         /// Whether bodies at rest fall asleep. Default true.
         sleep: bool,
+        /// The most passes a tick over the contacts of arcade bodies. Default 4; at least 1 and at most 64 are run.
+        arcade_iterations: Whole<u8>,
         /// The bodies at tick 0.
         bodies: Vec<Built<BodyKeys>>,
         /// The joints at tick 0.
@@ -49,7 +51,7 @@ impl Build for SceneKeys {
 
 pub(super) fn assemble(mut keys: SceneKeys) -> Result<Scene, SceneError> {
     let mut settings = Settings::default();
-    take_into!(settings, keys: gravity, sleep);
+    take_into!(settings, keys: gravity, sleep, arcade_iterations);
     let mut start = World::with_settings(settings);
 
     for ((index, mut body), place) in items(keys.bodies).enumerate().zip(1..) {

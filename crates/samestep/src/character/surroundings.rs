@@ -68,7 +68,7 @@ impl<'a> Surroundings<'a> {
         require(shape.half_thickness().raw() >= 4 * SKIN as u32, "a character's shape", "at least 0.016 m thick")?;
         Ok(Self {
             world,
-            own: Proxy::new(body, index, collider),
+            own: Proxy::of(body, index, collider),
             hull: without_skin(Hull::new(shape, &body.transform()).view()),
             origin: body.position().into(),
             holds_on: Cell::new(true),

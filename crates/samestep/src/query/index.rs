@@ -64,7 +64,7 @@ fn place(body: &Body, mut visit: impl FnMut(Aabb, Placed)) {
     body.model.colliders.for_each(|index, collider| {
         if collider.enabled {
             let hull = Hull::new(&collider.shape, &transform);
-            visit(hull.view().bounds().grown(MARGIN / 2), Placed { proxy: Proxy::new(body, index, collider), hull });
+            visit(hull.view().bounds().grown(MARGIN / 2), Placed { proxy: Proxy::of(body, index, collider), hull });
         }
     });
 }

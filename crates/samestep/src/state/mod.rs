@@ -12,7 +12,9 @@ pub(crate) mod model;
 pub(crate) mod proxy;
 pub(crate) mod rest;
 pub(crate) mod rig;
+mod seams;
 pub(crate) mod store;
+pub(crate) mod unit;
 
 use crate::{BodyId, JointId, Party, RULES_REVISION, Settings, geom::Tree};
 use alloc::{collections::BTreeMap, sync::Arc};

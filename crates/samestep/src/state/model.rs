@@ -3,9 +3,11 @@
 use super::{
     digest::{digest, digest_all, flags, pack},
     map::SharedMap,
+    proxy::Proxy,
+    unit::Unit,
 };
 use crate::{
-    BodyKind, Collider, Gravity, Length, Mass, Properties, Rate, RawVec2, Response, Result, ShapeError,
+    BodyId, BodyKind, Collider, Gravity, Length, Mass, Properties, Rate, RawVec2, Response, Result, ShapeError,
     error::require,
     geom::tolerance::{MARGIN, MAX_REACH},
     round,
@@ -127,25 +129,33 @@ impl Rim {
     }
 }
 
+/// In this order, so that a tick reads few cache lines of it.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Model {
-    pub properties: Properties,
-    pub colliders: Colliders,
     /// `None` unless it is dynamic.
     pub mass: Option<Mass>,
     /// The centre of mass in the body's frame; the origin unless it is dynamic.
     pub pivot: RawVec2,
-    /// Inertia over mass: m², Q32, at least 1.
-    pub gyration_squared: u64,
     pub rim: Rim,
     /// Raw metres from the pivot to the farthest vertex, and to the farthest point. 0 for a static body.
     pub core_reach: u32,
     pub reach: u32,
     /// Raw half of the least width of any collider.
     pub thickness: u32,
+    /// It is dynamic, with the world's gravity and no damping.
+    pub falls_plainly: bool,
     /// The share of the linear and the angular velocity that each tick keeps: Q30.
     pub retained: [i32; 2],
+    /// Its first collider's, but for the body's id.
+    pub proxy: Option<Proxy>,
     pub digest: u64,
+    pub properties: Properties,
+    pub colliders: Colliders,
+    /// Inertia over mass: m², Q32, at least 1.
+    pub gyration_squared: u64,
+    /// `None` unless the arcade stage can take it.
+    pub unit: Option<Unit>,
 }
 
 /// Mass in Q40 kg, the centre of mass, and the squared radius of gyration.
@@ -214,9 +224,14 @@ impl Model {
     pub fn new(properties: Properties, colliders: Colliders) -> Result<Self> {
         let mut model = Self {
             digest: Self::digest_of(&properties, &colliders),
+            proxy: colliders.get(0).map(|collider| Proxy::new(BodyId(0), &properties, 0, collider)),
+            falls_plainly: properties.kind == BodyKind::Dynamic
+                && properties.gravity == Gravity::default()
+                && [properties.linear_damping, properties.angular_damping] == [Rate::ZERO; 2],
             properties,
             colliders,
             mass: None,
+            unit: None,
             pivot: RawVec2::ZERO,
             gyration_squared: 1,
             rim: Rim::default(),
@@ -231,6 +246,7 @@ impl Model {
         if properties.kind != BodyKind::Static {
             model.measure()?;
         }
+        model.unit = Unit::of(&model);
         Ok(model)
     }
 

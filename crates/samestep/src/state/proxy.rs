@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::{
-    Aabb, BodyId, BodyKind, Collider, Filter, Material, Mix, Response, Scalar, Speed, Transform,
+    Aabb, BodyId, BodyKind, Collider, Filter, Material, Mix, Properties, Response, Scalar, Speed, Transform,
     geom::{Hull, tolerance::MARGIN},
 };
 use alloc::sync::Arc;
@@ -32,9 +32,15 @@ impl Proxy {
     pub const DROPS_THROUGH: u16 = 1 << 8;
 
     #[inline]
-    pub fn new(body: &Body, index: u32, collider: &Collider) -> Self {
-        let (properties, shape) = (body.properties(), &collider.shape);
-        let dynamic = properties.kind == BodyKind::Dynamic;
+    pub fn of(body: &Body, index: u32, collider: &Collider) -> Self {
+        match body.model.proxy {
+            Some(first) if index == 0 => Self { body: body.id(), ..first },
+            _ => Self::new(body.id(), body.properties(), index, collider),
+        }
+    }
+
+    pub fn new(body: BodyId, properties: &Properties, index: u32, collider: &Collider) -> Self {
+        let (shape, dynamic) = (&collider.shape, properties.kind == BodyKind::Dynamic);
         let special = (collider.friction_mix != Mix::Default)
             | (collider.restitution_mix != Mix::Default)
             | (collider.surface_speed != Speed::ZERO)
@@ -51,7 +57,7 @@ impl Proxy {
             (properties.drop_through, Self::DROPS_THROUGH),
         ];
         Self {
-            body: body.id(),
+            body,
             index,
             filter: collider.filter,
             material: collider.material,
@@ -97,6 +103,6 @@ impl Placed {
     /// With its box, grown by half the contact margin like those of awake colliders.
     pub fn new(body: &Body, transform: &Transform, index: u32, collider: &Collider) -> (Aabb, Arc<Self>) {
         let hull = Hull::new(&collider.shape, transform);
-        (hull.view().bounds().grown(MARGIN / 2), Arc::new(Self { proxy: Proxy::new(body, index, collider), hull }))
+        (hull.view().bounds().grown(MARGIN / 2), Arc::new(Self { proxy: Proxy::of(body, index, collider), hull }))
     }
 }

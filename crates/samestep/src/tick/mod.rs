@@ -1,10 +1,12 @@
 //! One tick, as a list of stages. Each reads the state and the stages before it; nothing here outlives the tick but
 //! spare capacity.
 
+mod arcade;
 mod contacts;
 mod damage;
 mod events;
 mod fast;
+mod gathering;
 mod manifolds;
 mod pairs;
 mod proxies;
@@ -14,7 +16,7 @@ mod solver;
 mod terrain;
 
 use crate::{
-    lanes::{Kernel, Lanes},
+    lanes::{Kernel, Lanes, Workers},
     report::Report,
     state::State,
 };
@@ -26,9 +28,10 @@ pub use terrain::one_way_direction;
 #[derive(Default)]
 pub struct Scratch {
     slots: slots::Slots,
+    crowd: arcade::Crowd,
     proxies: proxies::Proxies,
     pairs: pairs::Pairs,
-    manifolds: manifolds::Manifolds,
+
     contacts: contacts::Contacts,
     solver: solver::Solver,
     fast: fast::FastBodies,
@@ -44,6 +47,7 @@ pub struct BuiltIn {
 
 pub struct Tick<'a> {
     pub built_in: BuiltIn,
+    pub workers: Workers,
     pub state: &'a mut State,
     pub scratch: &'a mut Scratch,
     pub report: &'a mut Report,
@@ -53,12 +57,14 @@ impl Kernel for Tick<'_> {
     type Output = ();
 
     fn run<L: Lanes>(self, lanes: L) {
-        let Self { built_in, state, scratch, report } = self;
-        let Scratch { slots, proxies, pairs, manifolds, contacts, solver, fast, islands } = scratch;
+        let Self { built_in, workers, state, scratch, report } = self;
+        let Scratch { slots, crowd, proxies, pairs, contacts, solver, fast, islands } = scratch;
+        let cpu = (lanes, workers);
         report.clear();
         report.counters.saturations = core::mem::take(&mut state.saturations);
 
         state.settle();
+        let has_units = crowd.begin(lanes, state, built_in.resolve, report);
         let touched = proxies.place(lanes, state);
         if !touched.is_empty() {
             // What the woken bodies touch in turn wakes on the next tick.
@@ -69,19 +75,21 @@ impl Kernel for Tick<'_> {
         slots.index(&state.bodies.awake);
         events::end_departed(state, slots, report);
 
-        pairs.find(lanes, state, proxies, &mut report.counters);
-        manifolds.collide(lanes, proxies, &pairs.list);
-        contacts.gather(state, proxies, &pairs.list, manifolds);
+        pairs.find(cpu, state, proxies, &mut report.counters);
+        contacts.gather(cpu, state, proxies, &pairs.list);
         if !built_in.resolve {
-            contacts.leave_unsolved(manifolds);
+            contacts.leave_unsolved();
         }
         fast.senses_only = !built_in.resolve;
-        solver.solve(lanes, state, slots, proxies, contacts, manifolds, &mut report.counters);
+        solver.solve(cpu, state, (slots, proxies), contacts, &mut report.counters);
         fast.sweep(lanes, state, proxies, &mut solver.bodies, &mut contacts.crossings, &mut report.counters);
-        contacts.finish(state, slots, manifolds, report);
-        solver.bodies.advance(state, report);
+        contacts.finish(state, slots, &solver.contacts, report);
+        solver.bodies.advance(workers, state, slots, report);
         contacts.rouse_creeping(state);
         solver.joints.finish(state, report);
+        if has_units {
+            crowd.finish(lanes, state, slots, &mut contacts.next, report);
+        }
 
         events::compare(state, slots, &contacts.next, report);
         state.contacts.swap_awake(&mut contacts.next);

@@ -3,8 +3,8 @@
 use super::proxies::Proxies;
 use crate::{
     Counters,
-    geom::pairs::{PairFinder, counting_sort},
-    lanes::Lanes,
+    geom::{pairs::PairFinder, sort::counting_sort},
+    lanes::{Lanes, Workers},
     state::{State, proxy::Proxy},
 };
 use alloc::vec::Vec;
@@ -23,8 +23,14 @@ pub struct Pairs {
 }
 
 impl Pairs {
-    pub fn find<L: Lanes>(&mut self, lanes: L, state: &State, proxies: &Proxies, counters: &mut Counters) {
-        counters.crowded = self.finder.find(lanes, &proxies.bounds[..proxies.awake], &mut self.list);
+    pub fn find<L: Lanes>(
+        &mut self,
+        (lanes, workers): (L, Workers),
+        state: &State,
+        proxies: &Proxies,
+        counters: &mut Counters,
+    ) {
+        counters.crowded = self.finder.find(lanes, workers, &proxies.bounds[..proxies.awake], &mut self.list);
         self.filter(proxies);
         let ranks = self.rank(proxies);
         self.sort(proxies, ranks);
@@ -36,7 +42,7 @@ impl Pairs {
         let mut kept = 0;
         for i in 0..self.list.len() {
             let [a, b] = self.list[i];
-            self.list[kept] = [a.min(b), a.max(b)];
+            self.list[kept] = [a, b];
             kept += usize::from(proxies.list[a as usize].meets(&proxies.list[b as usize]));
         }
         self.list.truncate(kept);

@@ -38,6 +38,8 @@ pub struct Proxies {
     pub flags: u16,
     /// Whether some awake body has several.
     pub compound: bool,
+    /// Whether the awake ones differ in their numbers of vertices, or in being round.
+    pub mixed_shapes: bool,
     local: Vec<Row>,
     jobs: Vec<Row>,
     order: Vec<i32>,
@@ -83,7 +85,7 @@ impl Proxies {
                 if !collider.enabled {
                     return;
                 }
-                let (proxy, shape) = (Proxy::new(body, index, collider), collider.shape.rows());
+                let (proxy, shape) = (Proxy::of(body, index, collider), collider.shape.rows());
                 if local == self.local.len() {
                     self.local.extend(shape.iter().map(|&[x, y, nx, ny]| [x - pivot[0], y - pivot[1], nx, ny]));
                 }
@@ -97,6 +99,7 @@ impl Proxies {
             });
         }
         self.awake = self.list.len();
+        self.mixed_shapes = self.list.array_windows().any(|[a, b]| (a.vertices, a.round) != (b.vertices, b.round));
         self.rows.resize(rows as usize, [0; 4]);
         self.order.clear();
         self.order.extend(0..self.awake as i32);

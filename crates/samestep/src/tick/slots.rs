@@ -15,6 +15,9 @@ pub struct Slots {
 
 impl Slots {
     pub fn index(&mut self, awake: &[Body]) {
+        if self.ids.len() == awake.len() && self.ids.iter().zip(awake).all(|(&id, body)| id == body.id().0) {
+            return;
+        }
         self.ids.clear();
         self.ids.extend(awake.iter().map(|body| body.id().0));
         self.starts.clear();
@@ -39,6 +42,15 @@ impl Slots {
             return (start < end).then_some(start);
         }
         self.ids[start..end].binary_search(&id.0).ok().map(|offset| start + offset)
+    }
+
+    pub fn ids(&self) -> &[u32] {
+        &self.ids
+    }
+
+    #[inline]
+    pub fn id(&self, slot: usize) -> BodyId {
+        BodyId(self.ids[slot])
     }
 
     /// The body, awake or not.

@@ -14,7 +14,11 @@ use crate::{
 };
 use alloc::{sync::Arc, vec::Vec};
 
-const RECENT_MODELS: usize = 64;
+/// The table of recent models grows with the world, between these sizes.
+const RECENT_MODELS: [usize; 2] = [64, 1 << 16];
+
+/// A model may be in any of this many places in the table.
+const WAYS: usize = 4;
 
 /// Drops whatever motion the body's model does not allow.
 fn conform(body: &mut Body) {
@@ -62,17 +66,26 @@ impl World {
     /// Shares a recent model if it is the same, which saves memory, cache misses and working out the mass again.
     fn model(&mut self, properties: Properties, colliders: Colliders) -> Result<Arc<Model>> {
         let digest = Model::digest_of(&properties, &colliders);
-        self.recent_models.resize(RECENT_MODELS, None);
-        let recent = &mut self.recent_models[(digest % RECENT_MODELS as u64) as usize];
+        let size = self.body_count().next_power_of_two().clamp(RECENT_MODELS[0], RECENT_MODELS[1]);
+        if self.recent_models.len() < size {
+            // Each model is then in its new place, whichever half that is in.
+            self.recent_models.resize(self.recent_models.len().max(RECENT_MODELS[0]), None);
+            while self.recent_models.len() < size {
+                self.recent_models.extend_from_within(..);
+            }
+        }
+        let first = (digest % (self.recent_models.len() / WAYS) as u64) as usize * WAYS;
+        let recent = &mut self.recent_models[first..][..WAYS];
         let same = |model: &Model| {
             model.digest == digest && model.properties == properties && model.colliders.iter().eq(colliders.iter())
         };
-        if let Some(model) = recent.as_ref().filter(|model| same(model)) {
+        if let Some(model) = recent.iter().flatten().find(|model| same(model)) {
             return Ok(model.clone());
         }
         let model = Arc::new(Model::new(properties, colliders)?);
         if model.colliders.len() <= 8 {
-            *recent = Some(model.clone());
+            recent.rotate_right(1);
+            recent[0] = Some(model.clone());
         }
         Ok(model)
     }

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::{
-    Aabb, Body, BodyId, BodyKey, BodyKind, Collider, Distance, Party, UnitVec2,
+    Body, BodyId, BodyKey, BodyKind, Collider, Distance, Party, UnitVec2,
     geom::{Hull, Manifold, manifold::separation, seam},
     round,
     state::{
@@ -110,7 +110,7 @@ impl World {
     ) -> Option<([i32; 2], i64)> {
         let level = (0..2).find(|&side| contact.touch == Touch::Solid && bodies[side].kind() == BodyKind::Static);
         let on_level = level.and_then(|side| {
-            let proxy = |side: usize| Proxy::new(bodies[side], contact.key.indices()[side], colliders[side]);
+            let proxy = |side: usize| Proxy::of(bodies[side], contact.key.indices()[side], colliders[side]);
             let solid = (bodies[side], colliders[side], &hulls[side]);
             let outward = self.level_contact(solid, [proxy(side), proxy(1 - side)], &hulls[1 - side])?;
             Some(if side == 0 { outward } else { outward.flipped() })
@@ -130,16 +130,8 @@ impl World {
         hull: &Hull,
     ) -> Option<Manifold> {
         let (solid, hull) = (solid.view(), hull.view());
-        let hidden = |point, normal| {
-            self.state.index.fixed.any_overlapping(Aabb::point(point), |_, other| {
-                other.proxy.key() != ours.key()
-                    && !other.proxy.is(Proxy::SENSOR | Proxy::ONE_WAY)
-                    && moving.meets(&other.proxy)
-                    && seam::hides(other.hull.view(), point, normal)
-            })
-        };
         let plain = Some(Manifold::between(solid, hull)).filter(|manifold| !manifold.is_empty())?;
-        let outward = seam::mend(plain, (solid, ours.is(Proxy::ONE_SIDED)), hull, hidden);
+        let outward = self.state.exposed_contact(plain, (&ours, solid), (&moving, hull));
         let one_way = collider.one_way.filter(|_| !outward.is_empty());
         let direction = one_way.map(|direction| body.angle().rotation().rotate_raw(direction.raw()));
         Some(direction.map_or(outward, |direction| seam::from_one_way(outward, solid, direction, hull)))

@@ -9,7 +9,7 @@ mod stages;
 
 use crate::{
     BodyId, Counters, Error, Event, Hit, JointId, Result, Settings, SimdLevel,
-    lanes::Engine,
+    lanes::{Engine, Workers},
     query::Indexes,
     report::Report,
     state::{State, model::Model},
@@ -19,6 +19,9 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 pub use contact_buffers::{BodyContact, ContactBuffers};
 use core::fmt;
 pub use stages::{Mover, Stages};
+
+/// With fewer bodies awake, a second thread costs more than it saves.
+const PARALLEL_BODIES: usize = 2048;
 
 /// Bodies and joints, advanced 1/64 s at a time.
 ///
@@ -30,6 +33,7 @@ pub struct World {
     pub(crate) report: Report,
     pub(crate) indexes: Indexes,
     engine: Engine,
+    threads: usize,
     /// Made by the first step, so that a saved world stays small.
     scratch: Option<Box<Scratch>>,
     handover: stages::Handover,
@@ -39,12 +43,12 @@ pub struct World {
 
 impl Clone for World {
     fn clone(&self) -> Self {
-        let mut copy = Self { engine: self.engine, ..Self::default() };
+        let mut copy = Self { engine: self.engine, threads: self.threads, ..Self::default() };
         copy.clone_from(self);
         copy
     }
 
-    /// Keeps this world's vector level.
+    /// Keeps this world's vector level and threads.
     fn clone_from(&mut self, source: &Self) {
         self.indexes.clear();
         self.state_mut().copy_from(&source.state);
@@ -103,6 +107,19 @@ impl World {
         Ok(())
     }
 
+    /// The most threads that a step uses; 0, the default, stands for all of the pool's.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Limits a step to this many threads; 0 lifts the limit. No result depends on it.
+    ///
+    /// A step uses the `rayon` pool that it is called in, or else the global one, and only above 2,048 awake bodies.
+    /// Without the `parallel` feature it always stays on the calling thread.
+    pub fn set_threads(&mut self, most: usize) {
+        self.threads = most;
+    }
+
     /// Advances one tick. It never fails: what passes a limit saturates, and is [counted](Self::counters).
     pub fn step(&mut self) {
         self.step_with(Stages::new());
@@ -111,7 +128,9 @@ impl World {
     fn run_tick(&mut self, built_in: BuiltIn) {
         self.indexes.clear();
         let scratch = self.scratch.get_or_insert_default();
-        self.engine.run(Tick { state: &mut self.state, scratch, report: &mut self.report, built_in });
+        let threads = if self.state.bodies.awake.len() > PARALLEL_BODIES { self.threads } else { 1 };
+        let (engine, state, report) = (self.engine, &mut self.state, &mut self.report);
+        Workers::run(threads, |workers| engine.run(Tick { built_in, workers, state, scratch, report }));
     }
 
     /// How many ticks have run.

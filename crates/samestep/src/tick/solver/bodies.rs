@@ -1,30 +1,25 @@
-//! Bodies as the solver sees them, and the way back to the state.
+//! Bodies as the solver sees them.
 //!
 //! Free motion is integrated at Q24 and rounded once a tick. The solver runs the same motion at Q20, and only what the
 //! constraints changed in it is added, so a body that touches nothing loses no precision.
 
-use super::ends::inverse_radius;
+use super::sinks;
 use crate::{
-    Angle, AngularVelocity, Body, Counters, LinearVelocity, Position,
-    geom::impact::{Sweep, WHOLE},
-    lanes::{Fx, Lanes, Product, Row},
-    report::Report,
+    AngularVelocity, Body, Counters, LinearVelocity,
+    geom::impact::Sweep,
+    lanes::{Fx, Lanes, MAX_WIDTH, Row, Workers},
     round,
-    state::{
-        State,
-        body::{Course, in_world},
-        model::Rim,
-    },
-    tuning::{MAX_SPEED, STILL_TICKS, STILL_TRAVEL},
+    state::{State, body::Course, model::Rim},
+    tuning::MAX_SPEED,
 };
 use alloc::vec::Vec;
+use core::ops::Range;
+
+/// The fewest bodies that are worth a thread.
+pub(super) const SHARE: usize = 1024;
 
 /// 2³²/4π: from 2⁻³³ rad to a Q32 binary angle.
-const TURNS_PER_RADIAN: i32 = 341_782_638;
-
-/// What the top speed and spin allow in a tick: 2 m, and 2 radians as a binary angle.
-const MAX_TRAVEL: i32 = 2 << 16;
-const MAX_TURN: i32 = 4 * TURNS_PER_RADIAN;
+pub(super) const TURNS_PER_RADIAN: i32 = 341_782_638;
 
 /// The raw spin that turns a body by exactly this binary angle in one tick, up to the speed limit.
 pub fn spin_for_turn(turn: i32) -> i32 {
@@ -42,7 +37,7 @@ pub fn steady_sweep(body: &Body) -> Sweep {
     Sweep { start: body.motion.centre, travel, angle: body.motion.angle, turn, pivot: body.model.pivot }
 }
 
-/// One row for each awake body, one for all that cannot move, and one for each resting body on a joint.
+/// One row for each awake body, one for all that cannot move, one for each resting body on a joint, and the sinks.
 #[derive(Default)]
 pub struct Bodies {
     /// Q20 velocity, the speed of the rim, and the rim's scale.
@@ -54,16 +49,14 @@ pub struct Bodies {
     /// Their sum so far: Q28 metres.
     pub sums: Vec<Row>,
     /// What free motion adds to the velocities each substep.
-    gains: Vec<Row>,
+    pub(super) gains: Vec<Row>,
     /// The velocities before this substep's constraints.
     pub unconstrained: Vec<Row>,
     /// The velocities at the start of the tick.
-    initial: Vec<Row>,
+    pub(super) initial: Vec<Row>,
     /// The Q24 velocity and spin at the start of the tick, with the rim's scale; and as free motion would leave them.
-    before: Vec<Row>,
-    after: Vec<Row>,
-    /// What the constraints added to the solver's velocities.
-    added: Vec<Row>,
+    pub(super) before: Vec<Row>,
+    pub(super) after: Vec<Row>,
     /// For each awake body: raw metres and a binary angle.
     pub travels: Vec<Row>,
     awake: usize,
@@ -71,7 +64,7 @@ pub struct Bodies {
 
 /// The velocity that gravity, pushes and damping would leave a dynamic body with.
 #[inline]
-fn free_velocity(body: &Body, gravity: [i32; 2]) -> [i64; 3] {
+pub fn free_velocity(body: &Body, gravity: [i32; 2]) -> [i64; 3] {
     let (motion, model) = (&body.motion, &*body.model);
     let ([vx, vy], [x, y]) = (motion.velocity.raw(), model.properties.gravity.pull(gravity));
     let gain =
@@ -87,7 +80,7 @@ fn free_velocity(body: &Body, gravity: [i32; 2]) -> [i64; 3] {
 
 /// The three values clamped, and whether that changed any.
 #[inline(always)]
-fn saturated([x, y, spin]: [i64; 3]) -> (Row, bool) {
+pub(super) fn saturated([x, y, spin]: [i64; 3]) -> (Row, bool) {
     if (x.abs() | y.abs() | spin.abs()) >> 31 == 0 {
         return ([x as i32, y as i32, spin as i32, 0], false);
     }
@@ -103,212 +96,166 @@ fn to_solver<L: Lanes>(lanes: L, [x, y, spin, _]: [L::Int; 4], scale: Fx<L, 0>) 
     [(Fx::<L, 24>::new(lanes, x) * one).round(), (Fx::<L, 24>::new(lanes, y) * one).round(), rim]
 }
 
-/// The mean of the four substeps' free velocities, times `unit`. They lie 1, 2, 3 and 4 quarters of the way.
-#[inline(always)]
-fn free_travel<L: Lanes, const Q: u32>(lanes: L, before: L::Int, after: L::Int, unit: i32) -> Product<L, 24, Q> {
-    Fx::new(lanes, before) * Fx::splat(lanes, 3 * unit)
-        + Fx::<L, 24>::new(lanes, after) * Fx::<L, Q>::splat(lanes, 5 * unit)
-}
-
 impl Bodies {
     /// How many are awake, which is also the slot of what cannot move.
     pub fn awake(&self) -> usize {
         self.awake
     }
 
+    /// The rows that the passes over the bodies cover: those of the awake ones, in whole batches.
+    pub fn moving_rows(&self) -> usize {
+        self.awake.next_multiple_of(MAX_WIDTH)
+    }
+
     /// `reaches` is empty, or holds for each awake body the farthest that a joint acts from its centre.
     pub fn load<L: Lanes>(
         &mut self,
-        lanes: L,
+        (lanes, workers): (L, Workers),
         state: &mut State,
         reaches: &[u32],
         anchors: &[Row],
         counters: &mut Counters,
     ) {
-        let rows = (state.bodies.awake.len() + 1 + anchors.len()).next_multiple_of(L::WIDTH);
-        self.read(state, reaches, rows, counters);
-        lanes.enter(
-            #[inline(always)]
-            || {
-                for at in (0..rows).step_by(L::WIDTH) {
-                    let before = lanes.read_rows(&self.before[at..]);
-                    let scale = Fx::new(lanes, before[3]);
-                    let (from, to) =
-                        (to_solver(lanes, before, scale), to_solver(lanes, lanes.read_rows(&self.after[at..]), scale));
-                    let gains = [(to[0] - from[0]).halved(2), (to[1] - from[1]).halved(2), (to[2] - from[2]).halved(2)];
-                    lanes.write_rows([from[0].raw, from[1].raw, from[2].raw, scale.raw], &mut self.initial[at..]);
-                    lanes.write_rows([gains[0].raw, gains[1].raw, gains[2].raw, lanes.splat(0)], &mut self.gains[at..]);
-                }
-            },
-        );
-        self.velocities.clone_from(&self.initial);
-        self.unconstrained.clone_from(&self.initial);
-        self.sums.clear();
-        self.sums.resize(rows, [0; 4]);
-    }
-
-    fn read(&mut self, state: &mut State, reaches: &[u32], rows: usize, counters: &mut Counters) {
-        let (awake, gravity) = (&mut state.bodies.awake, state.settings.gravity.raw());
-        (self.awake, counters.awake) = (awake.len(), awake.len() as u32);
-        let Self { masses, moved, gains, initial, before, after, added, travels, .. } = self;
-        for list in [&mut *masses, moved, gains, initial, &mut *before, &mut *after, added, travels] {
+        self.awake = state.bodies.awake.len();
+        let (awake, moving) = (self.awake, self.moving_rows());
+        let Self { velocities, masses, moved, sums, gains, unconstrained, initial, before, after, travels, .. } = self;
+        let rows = moving.max(awake + 1 + anchors.len()) + sinks(workers);
+        for list in [&mut *masses, &mut *gains, &mut *after, &mut *sums, travels] {
             list.resize(rows, [0; 4]);
+            list[awake..].fill([0; 4]);
         }
-        masses[awake.len()..].fill([0; 4]);
-        after[awake.len()..].fill([0; 4]);
-        before[awake.len()..].fill([0, 0, 0, Rim::MAX_SCALE as i32]);
-        let mut saturations = 0;
-        for (slot, (body, ((mass, before), after))) in
-            awake.iter_mut().zip(masses.iter_mut().zip(before).zip(after)).enumerate()
-        {
-            if body.motion.course == Course::Arrived {
-                (body.motion.velocity, body.motion.spin) = (LinearVelocity::ZERO, AngularVelocity::ZERO);
-            }
-            let (model, [x, y], [vx, vy]) = (&*body.model, body.motion.centre.raw(), body.motion.velocity.raw());
-            let rim = reaches.get(slot).map_or(model.rim, |&reach| model.rim.reaching(reach));
-            *mass = [x, y, model.mass.map_or(0, |mass| mass.raw() as i32), rim.response];
-            *before = [vx, vy, body.motion.spin.raw(), rim.scale as i32];
-            let (free, clamped) =
-                if model.mass.is_some() { saturated(free_velocity(body, gravity)) } else { (*before, false) };
-            (*after, saturations) = (free, saturations + u32::from(clamped));
+        for list in [&mut *initial, &mut *before] {
+            list.resize(rows, [0; 4]);
+            list[awake..].fill([0, 0, 0, Rim::MAX_SCALE as i32]);
         }
+
+        let gravity = state.settings.gravity.raw();
+        let lists = (
+            &mut state.bodies.awake[..],
+            &mut masses[..],
+            (&mut before[..], &mut after[..]),
+            (&mut initial[..], &mut gains[..]),
+        );
+        let saturations =
+            workers.share(awake, SHARE, lists, |part, (bodies, masses, (before, after), (initial, gains))| {
+                let saturations =
+                    read(bodies, gravity, reaches.get(part.range).unwrap_or_default(), [masses, before, after]);
+                lanes.enter(
+                    #[inline(always)]
+                    || {
+                        for at in (0..bodies.len()).step_by(L::WIDTH) {
+                            let before = lanes.read_rows(&before[at..]);
+                            let scale = Fx::new(lanes, before[3]);
+                            let (from, to) = (
+                                to_solver(lanes, before, scale),
+                                to_solver(lanes, lanes.read_rows(&after[at..]), scale),
+                            );
+                            let gain =
+                                [(to[0] - from[0]).halved(2), (to[1] - from[1]).halved(2), (to[2] - from[2]).halved(2)];
+                            lanes.write_rows([from[0].raw, from[1].raw, from[2].raw, scale.raw], &mut initial[at..]);
+                            lanes.write_rows([gain[0].raw, gain[1].raw, gain[2].raw, lanes.splat(0)], &mut gains[at..]);
+                        }
+                    },
+                );
+                saturations
+            });
+        counters.awake = awake as u32;
         counters.saturations = counters.saturations.saturating_add(saturations);
+        // A kinematic body's rows serve every group, whether or not its own has had its turn.
+        for list in [velocities, unconstrained, moved] {
+            list.clone_from(initial);
+        }
+        sums[..awake].fill([0; 4]);
     }
 
     /// Adds a substep of free motion, and repeats what the constraints did in the substep before.
-    pub fn accelerate<L: Lanes>(&mut self, lanes: L) {
-        lanes.enter(
+    pub fn accelerate<L: Lanes>(&mut self, cpu: (L, Workers), slots: Range<usize>) {
+        each_vector(
+            cpu,
+            slots,
+            [&mut self.velocities, &mut self.unconstrained, &mut self.gains],
             #[inline(always)]
-            || {
-                let rows = chunks::<L>(&mut self.velocities).zip(chunks::<L>(&mut self.unconstrained));
-                for ((velocity, unconstrained), gain) in rows.zip(chunks::<L>(&mut self.gains)) {
-                    let now = Fx::<L, 20>::load(lanes, velocity);
-                    let (free, repeat) = (now + Fx::load(lanes, gain), now - Fx::load(lanes, unconstrained));
-                    lanes.store(free.raw, unconstrained);
-                    lanes.store((free + repeat).capped(MAX_SPEED).raw, velocity);
-                }
+            |[now, unconstrained, gain]| {
+                [Some((now + gain + (now - unconstrained)).capped(MAX_SPEED)), Some(now + gain), None]
             },
         );
     }
 
-    /// Moves every body by a substep.
-    pub fn integrate<L: Lanes>(&mut self, lanes: L) {
-        lanes.enter(
+    /// Moves the bodies by a substep.
+    pub fn integrate<L: Lanes>(&mut self, cpu: (L, Workers), slots: Range<usize>) {
+        each_vector(
+            cpu,
+            slots,
+            [&mut self.velocities, &mut self.moved, &mut self.sums],
             #[inline(always)]
-            || {
-                let rows = chunks::<L>(&mut self.velocities).zip(chunks::<L>(&mut self.moved));
-                for ((velocity, moved), sum) in rows.zip(chunks::<L>(&mut self.sums)) {
-                    let now = Fx::<L, 20>::load(lanes, velocity);
-                    lanes.store(now.raw, moved);
-                    lanes.store((now + Fx::load(lanes, sum)).raw, sum);
-                }
-            },
+            |[now, _, sum]| [None, Some(now), Some(sum + now)],
         );
     }
 
     /// Warm starting lets velocities pass the limit while opposed impulses cancel; this brings them back.
-    pub fn clamp<L: Lanes>(&mut self, lanes: L) {
-        lanes.enter(
+    pub fn clamp<L: Lanes>(&mut self, cpu: (L, Workers), slots: Range<usize>) {
+        each_vector(
+            cpu,
+            slots,
+            [&mut self.velocities, &mut self.moved, &mut self.sums],
             #[inline(always)]
-            || {
-                for velocity in chunks::<L>(&mut self.velocities) {
-                    lanes.store(Fx::<L, 20>::load(lanes, velocity).capped(MAX_SPEED).raw, velocity);
-                }
-            },
+            |[now, ..]| [Some(now.capped(MAX_SPEED)), None, None],
         );
-    }
-
-    /// Works out each body's travel, and what the constraints did to its velocity.
-    pub fn measure<L: Lanes>(&mut self, lanes: L) {
-        lanes.enter(
-            #[inline(always)]
-            || {
-                // Free motion alone would end at `initial` + 4 gains, with a sum of 4 `initial` + 10 gains.
-                let results = chunks::<L>(&mut self.added)
-                    .zip(chunks::<L>(&mut self.sums))
-                    .zip(chunks::<L>(&mut self.velocities));
-                for (((added, sum), velocity), (initial, gain)) in
-                    results.zip(chunks::<L>(&mut self.initial).zip(chunks::<L>(&mut self.gains)))
-                {
-                    let (initial, gain) = (Fx::<L, 20>::load(lanes, initial), Fx::<L, 20>::load(lanes, gain));
-                    lanes.store((Fx::load(lanes, velocity) - initial - gain.doubled(2)).raw, added);
-                    lanes.store(
-                        (Fx::load(lanes, sum) - initial.doubled(2) - gain.doubled(3) - gain.doubled(1)).raw,
-                        sum,
-                    );
-                }
-                for at in (0..self.travels.len()).step_by(L::WIDTH) {
-                    let (before, after) = (lanes.read_rows(&self.before[at..]), lanes.read_rows(&self.after[at..]));
-                    let (extra, mut travel) = (lanes.read_rows(&self.sums[at..]), [lanes.splat(0); 4]);
-                    for axis in 0..2 {
-                        let pushed = Fx::<L, 28>::new(lanes, extra[axis]) * Fx::<L, 5>::splat(lanes, 32);
-                        travel[axis] = (free_travel::<L, 9>(lanes, before[axis], after[axis], 1) + pushed)
-                            .capped::<16>(MAX_TRAVEL)
-                            .raw;
-                    }
-                    let free = free_travel::<L, 40>(lanes, before[2], after[2], TURNS_PER_RADIAN).round::<32>();
-                    let per_radius = inverse_radius(Fx::new(lanes, before[3]));
-                    let radians = (Fx::<L, 28>::new(lanes, extra[2]) * per_radius).capped::<28>(3 << 28);
-                    let pushed = (radians * Fx::<L, 31>::splat(lanes, TURNS_PER_RADIAN)).round();
-                    let room = [free.of(-MAX_TURN) + (-free).positive(), free.of(MAX_TURN) - free.positive()];
-                    travel[2] = (free + pushed.max(room[0]).min(room[1])).raw;
-                    lanes.write_rows(travel, &mut self.travels[at..]);
-                }
-            },
-        );
-    }
-
-    /// Ends a body's motion at `time`, from where it is only carried along. Gravity stops with it, or a body would gain
-    /// speed without falling.
-    pub fn stop(&mut self, slot: usize, time: i64, carry: [i32; 3]) {
-        let part = |whole: i64| round::shift(whole * time, WHOLE.ilog2());
-        let ([x, y, turn, _], most) = (self.travels[slot].map(|whole| part(whole.into())), 1 << 29);
-        let [x, y] = [x + i64::from(carry[0]), y + i64::from(carry[1])].map(|travel| travel.clamp(-most, most));
-        self.travels[slot] = [x as i32, y as i32, round::saturate(turn + i64::from(carry[2])), 0];
-        // Where a constraint already answered gravity, there is none left to take back.
-        if self.added[slot] == [0; 4] {
-            for (after, &before) in self.after[slot].iter_mut().zip(&self.before[slot]) {
-                *after = (i64::from(before) + part(i64::from(*after) - i64::from(before))) as i32;
-            }
-        }
-    }
-
-    /// Writes the new poses and velocities to the state.
-    pub fn advance(&self, state: &mut State, report: &mut Report) {
-        let mut saturations = 0_u32;
-        let results = self.after.iter().zip(&self.added).zip(self.travels.iter().zip(&self.before));
-        for (body, ((free, added), (&[x, y, turn, _], before))) in state.bodies.awake.iter_mut().zip(results) {
-            let linear = |axis: usize| i64::from(free[axis]) + (i64::from(added[axis]) << 4);
-            let spin = i64::from(free[2]) + round::shift(i64::from(added[2]) << 9, before[3] as u32 + 1);
-            let ([vx, vy, spin, _], too_fast) = saturated([linear(0), linear(1), spin]);
-            let (motion, model) = (&mut body.motion, &*body.model);
-            let target = [motion.centre.raw()[0] + x, motion.centre.raw()[1] + y];
-            motion.centre = in_world(Position::from_raw(target));
-            motion.angle = Angle::from_raw(motion.angle.raw().wrapping_add_signed(turn));
-            (motion.velocity, motion.spin) = (LinearVelocity::from_raw([vx, vy]), AngularVelocity::from_raw(spin));
-            saturations += u32::from(too_fast) + u32::from(motion.centre.raw() != target);
-            motion.push = [0; 3];
-            motion.course = if motion.course == Course::Arriving { Course::Arrived } else { Course::Steady };
-
-            // In raw metres a tick: the speed of its farthest point, and how far a push-out moved it.
-            let speed =
-                (i64::from(vx.abs().max(vy.abs())) + ((i64::from(spin.abs()) * i64::from(model.reach)) >> 16)) >> 14;
-            let is_still = if model.mass.is_some() {
-                speed.max(x.abs().max(y.abs()).into()) < STILL_TRAVEL
-            } else {
-                vx | vy | spin == 0
-            };
-            motion.still = (motion.still + 1).min(STILL_TICKS) * u8::from(is_still & model.properties.can_sleep);
-            if x | y | turn != 0 {
-                report.moved.push(body.id());
-            }
-        }
-        report.counters.saturations = report.counters.saturations.saturating_add(saturations);
     }
 }
 
-/// Rows as plain runs of values. A row's fourth value is small and gains nothing, so these passes leave it as it is.
+/// Fills in each body's mass, and its velocities before and after free motion. Returns how many met the limit.
+fn read(bodies: &mut [Body], gravity: [i32; 2], reaches: &[u32], [masses, before, after]: [&mut [Row]; 3]) -> u32 {
+    let (fall, mut saturations) = (gravity.map(|pull| round::shift(pull.into(), 6)), 0);
+    for (slot, (body, ((mass, before), after))) in
+        bodies.iter_mut().zip(masses.iter_mut().zip(before).zip(after)).enumerate()
+    {
+        if body.motion.course == Course::Arrived {
+            (body.motion.velocity, body.motion.spin) = (LinearVelocity::ZERO, AngularVelocity::ZERO);
+        }
+        let (model, [x, y], [vx, vy]) = (&*body.model, body.motion.centre.raw(), body.motion.velocity.raw());
+        let rim = reaches.get(slot).map_or(model.rim, |&reach| model.rim.reaching(reach));
+        let (spin, push) = (body.motion.spin.raw(), body.motion.push);
+        *mass = [x, y, model.mass.map_or(0, |mass| mass.raw() as i32), rim.response];
+        *before = [vx, vy, spin, rim.scale as i32];
+        let (free, clamped) = if model.falls_plainly && push[0] | push[1] | push[2] == 0 {
+            saturated([i64::from(vx) + fall[0], i64::from(vy) + fall[1], spin.into()])
+        } else if model.mass.is_some() {
+            saturated(free_velocity(body, gravity))
+        } else {
+            (*before, false)
+        };
+        (*after, saturations) = (free, saturations + u32::from(clamped));
+    }
+    saturations
+}
+
+/// Changes rows as plain runs of values. A row's fourth value is small and gains nothing, so it stays as it is.
 #[inline(always)]
-fn chunks<L: Lanes>(rows: &mut [Row]) -> core::slice::ChunksExactMut<'_, i32> {
-    rows.as_flattened_mut().chunks_exact_mut(L::WIDTH)
+fn each_vector<L: Lanes>(
+    (lanes, workers): (L, Workers),
+    slots: Range<usize>,
+    [a, b, c]: [&mut [Row]; 3],
+    change: impl Fn([Fx<L, 20>; 3]) -> [Option<Fx<L, 20>>; 3] + Sync,
+) {
+    let lists = (&mut a[slots.clone()], &mut b[slots.clone()], &mut c[slots.clone()]);
+    workers.share(slots.len(), SHARE, lists, |_, (a, b, c)| {
+        lanes.enter(
+            #[inline(always)]
+            || {
+                let (a, b, c) = (a.as_flattened_mut(), b.as_flattened_mut(), c.as_flattened_mut());
+                for ((a, b), c) in
+                    a.chunks_exact_mut(L::WIDTH).zip(b.chunks_exact_mut(L::WIDTH)).zip(c.chunks_exact_mut(L::WIDTH))
+                {
+                    let changed = change([Fx::load(lanes, a), Fx::load(lanes, b), Fx::load(lanes, c)]);
+                    for (list, to) in [a, b, c].iter_mut().enumerate() {
+                        if let Some(value) = changed[list] {
+                            lanes.store(value.raw, to);
+                        }
+                    }
+                }
+            },
+        );
+        0
+    });
 }

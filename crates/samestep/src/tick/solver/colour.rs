@@ -1,18 +1,19 @@
-//! Arranging constraints into batches in which no dynamic body appears twice.
+//! Arranging constraints into batches in which no dynamic body appears twice, and running kernels on them.
 //!
 //! Colours are given greedily, in id order. Constraints of one colour share no dynamic body, so the order among them,
-//! and with it the lane width, changes no result.
+//! and with it the lane width and the number of threads, changes no result.
 
-use crate::lanes::Lanes;
+use crate::lanes::{Batch, Batches, Fx, Lanes, Mask, Row, SharedRows, Split, Workers};
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// A constraint between two bodies.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Link {
     /// What the caller knows it by.
     pub item: u32,
     /// One more than the slot of each dynamic body; 0 for any other.
-    nodes: [u32; 2],
+    pub nodes: [u32; 2],
     /// It needs the longer path of its kernel, so it should share batches with others that do.
     complex: bool,
 }
@@ -27,54 +28,183 @@ impl Link {
 /// Past these colours, each constraint takes the next after the last that either body has.
 const SHARED_COLOURS: u32 = u32::BITS;
 
+/// The fewest constraints of one colour that are worth a thread.
+const SHARE: usize = 256;
+
+/// Each thread has a cache line of rows after the bodies', which takes the writes for bodies that cannot be pushed.
+const SINK: usize = 4;
+
+/// How many rows those need.
+pub fn sinks(workers: Workers) -> usize {
+    SINK * (workers.count() + 1)
+}
+
+/// Where a batch is in a pass.
+#[derive(Clone, Copy)]
+pub struct Place {
+    /// Of its first lane in [`Colouring::order`].
+    pub lane: usize,
+    sink: i32,
+}
+
+impl Place {
+    /// The rows to write for these slots. No other batch reads the sink, so none has to wait for this one.
+    #[inline(always)]
+    pub fn targets<L: Lanes>(self, slots: Fx<L, 0>, fixed: Mask<L>) -> Fx<L, 0> {
+        fixed.select(slots.of(self.sink), slots)
+    }
+}
+
 #[derive(Default)]
 pub struct Colouring {
     /// The item in each lane of each batch.
     pub order: Vec<i32>,
     /// Where each link is in `order`.
     pub places: Vec<u32>,
+    /// Where each colour of each group starts in `order`, and the end.
+    starts: Vec<u32>,
+    /// Where each group's colours are in `starts`, and the end.
+    groups: Vec<u32>,
     /// For each node: the shared colours in use, and how many of the others.
     used: Vec<[u32; 2]>,
-    /// Two for each colour: the simple constraints, and the complex.
-    counts: Vec<u32>,
+    /// For each colour of each group: the simple constraints, and the complex.
+    counts: Vec<[u32; 2]>,
 }
 
+/// The colours of one group.
+#[derive(Clone, Copy)]
+pub struct Colours<'a>(&'a [u32]);
+
 impl Colouring {
-    /// `spare` is the item for lanes left over.
-    pub fn arrange<L: Lanes>(&mut self, links: &[Link], slots: usize, spare: i32) {
+    ///  `spare` is the item for lanes left over.
+    #[inline]
+    pub fn arrange<L: Lanes>(&mut self, links: &[Link], slots: usize, groups: &super::Groups, spare: i32) {
+        self.colour(links, slots, groups);
+        self.lay_out(links, L::WIDTH as u32, spare);
+    }
+
+    /// Leaves each link's place in `counts`, flattened, in `places`.
+    fn colour(&mut self, links: &[Link], slots: usize, groups: &super::Groups) {
         self.used.clear();
         self.used.resize(if links.is_empty() { 0 } else { slots + 1 }, [0; 2]);
-        self.counts.clear();
-        self.counts.resize(2 * SHARED_COLOURS as usize, 0);
         self.places.resize(links.len(), 0);
+        self.groups.clear();
+        self.groups.resize(groups.len() + 1, 0);
+        let (used, mut most) = (&mut self.used[..], 0);
         for (link, place) in links.iter().zip(&mut self.places) {
             let (a, b) = (link.nodes[0] as usize, link.nodes[1] as usize);
-            let mut colour = (self.used[a][0] | self.used[b][0]).trailing_ones();
+            let (first, second) = (used[a][0], used[b][0]);
+            let mut colour = (first | second).trailing_ones();
             if colour < SHARED_COLOURS {
-                self.used[a][0] |= 1 << colour;
-                self.used[b][0] |= 1 << colour;
+                // Node 0 is no body, so it takes no colour.
+                used[a][0] = first | u32::from(a != 0) << colour;
+                used[b][0] = second | u32::from(b != 0) << colour;
             } else {
-                let extra = self.used[a][1].max(self.used[b][1]);
-                (self.used[a][1], self.used[b][1], colour) = (extra + 1, extra + 1, colour + extra);
-                self.counts.resize(self.counts.len().max(2 * colour as usize + 2), 0);
+                let extra = used[a][1].max(used[b][1]);
+                (used[a][1], used[b][1], colour) = (extra + 1, extra + 1, colour + extra);
+                used[0] = [0; 2];
             }
-            self.used[0] = [0; 2];
-            *place = 2 * colour + u32::from(link.complex);
-            self.counts[*place as usize] += 1;
+            (*place, most) = (2 * colour + u32::from(link.complex), most.max(colour + 1));
         }
+        if let [_, end] = &mut self.groups[..] {
+            *end = most;
+            return;
+        }
+        for (link, &place) in links.iter().zip(&self.places) {
+            let colours = &mut self.groups[groups.of(link) + 1];
+            *colours = (*colours).max(place / 2 + 1);
+        }
+        for group in 1..self.groups.len() {
+            self.groups[group] += self.groups[group - 1];
+        }
+        for (link, place) in links.iter().zip(&mut self.places) {
+            *place += 2 * self.groups[groups.of(link)];
+        }
+    }
+
+    fn lay_out(&mut self, links: &[Link], width: u32, spare: i32) {
+        self.counts.clear();
+        self.counts.resize(self.groups.last().map_or(0, |&end| end as usize), [0; 2]);
+        let counts = self.counts.as_flattened_mut();
+        for &place in &self.places {
+            counts[place as usize] += 1;
+        }
+        self.starts.clear();
         let mut end = 0;
-        let used = self.counts.as_chunks_mut().0.iter_mut().take_while(|counts| **counts != [0; 2]);
-        for [simple, complex] in used {
+        for [simple, complex] in &mut self.counts {
             let start = end;
-            end = (start + *simple + *complex).div_ceil(L::WIDTH as u32) * L::WIDTH as u32;
+            end = (start + *simple + *complex + width - 1) & !(width - 1);
             (*simple, *complex) = (start, start + *simple);
+            self.starts.push(start);
         }
+        self.starts.push(end);
         self.order.clear();
         self.order.resize(end as usize, spare);
+        let (order, counts) = (&mut self.order[..], self.counts.as_flattened_mut());
         for (link, place) in links.iter().zip(&mut self.places) {
-            let next = &mut self.counts[*place as usize];
-            (self.order[*next as usize], *place) = (link.item as i32, *next);
-            *next += 1;
+            let next = &mut counts[*place as usize];
+            *place = core::mem::replace(next, *next + 1);
+            order[*place as usize] = link.item as i32;
         }
+    }
+
+    #[inline]
+    pub fn colours(&self, group: usize) -> Colours<'_> {
+        Colours(&self.starts[self.groups[group] as usize..=self.groups[group + 1] as usize])
+    }
+}
+
+impl Colours<'_> {
+    /// Their places in [`Colouring::order`].
+    #[inline]
+    pub fn lanes(self) -> Range<usize> {
+        self.0[0] as usize..self.0[self.0.len() - 1] as usize
+    }
+
+    /// Runs `kernel` on every batch, and returns whether it was true of any. It may write only the rows of its batch's
+    /// [targets](Place::targets), and read only those of its bodies. `rows` ends with the [`sinks`].
+    #[inline]
+    pub fn pass<L: Lanes, const COLUMNS: usize>(
+        self,
+        (lanes, workers): (L, Workers),
+        mut batches: Batches<L, COLUMNS>,
+        rows: &mut [Row],
+        kernel: impl Fn(&mut Batch<L>, &mut SharedRows, Place) -> bool + Sync,
+    ) -> bool {
+        let (all, last_row) = (self.lanes(), rows.len() - 1);
+        if all.is_empty() {
+            return false;
+        }
+        let run = |part: usize, first: usize, batches: Batches<L, COLUMNS>, mut rows: SharedRows| {
+            lanes.enter(
+                #[inline(always)]
+                || {
+                    let (mut place, mut any) = (Place { lane: first, sink: (last_row - SINK * part) as i32 }, false);
+                    for mut batch in batches {
+                        any |= kernel(&mut batch, &mut rows, place);
+                        place.lane += L::WIDTH;
+                    }
+                    any
+                },
+            )
+        };
+        let (run, rows): (&(dyn Fn(_, _, Batches<L, COLUMNS>, SharedRows) -> _ + Sync), _) =
+            (&run, SharedRows::new(rows));
+        if workers.parts(all.len(), SHARE) == 1 {
+            return run(0, all.start, batches, rows);
+        }
+        let mut any = false;
+        for &[start, end] in self.0.array_windows() {
+            let (start, len) = (start as usize, (end - start) as usize);
+            let colour;
+            (colour, batches) = batches.split(len);
+            any |= 0 < workers.share(len, SHARE, colour, |part, batches| {
+                #[expect(unsafe_code, reason = "threads write to disjoint rows of one list")]
+                // SAFETY: a dynamic body is in one batch of a colour, no other is written, and each part has its own sink.
+                let rows = unsafe { rows.alias() };
+                run(part.index, start + part.range.start, batches, rows).into()
+            });
+        }
+        any
     }
 }

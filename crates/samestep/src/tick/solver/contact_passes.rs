@@ -9,7 +9,7 @@ use super::{
     ends::{Ends, ONE},
 };
 use crate::{
-    lanes::{Batch, Fx, Lanes, Row, Vec2},
+    lanes::{Batch, Fx, Lanes, Row, SharedRows, Vec2, Workers},
     tuning::{
         CONTACT_BIAS_SHIFT, CONTACT_SOFTNESS_SHIFT, MAX_IMPULSE, MAX_PUSH_OUT, MAX_SIDE_IMPULSE, MAX_SPEED,
         TILT_STIFFNESS_SHIFT,
@@ -76,21 +76,21 @@ fn apply<L: Lanes, const TWO: bool>(
 }
 
 #[inline(always)]
-fn warm_start<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, velocities: &mut [Row]) {
-    let mut ends = Ends::gather(batch, SLOTS, velocities);
+fn repeat<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, velocities: &mut SharedRows) {
+    let mut ends = Ends::gather_shared(batch, SLOTS, velocities);
     apply::<L, TWO>(
         batch,
         &mut ends,
         [batch.get(IMPULSE[0]), batch.get(IMPULSE[1])],
         Some(batch.get(FRICTION_IMPULSE)),
     );
-    ends.scatter(batch, SLOTS, velocities, 3 * MAX_SPEED);
+    ends.scatter(batch, TARGETS, velocities, 3 * MAX_SPEED);
 }
 
 #[inline(always)]
-fn solve_softly<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, velocities: &mut [Row], first_substep: bool) {
+fn solve_softly<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, velocities: &mut SharedRows, first_substep: bool) {
     let bounces = bounces(batch, first_substep);
-    let (mut ends, free) = (Ends::gather(batch, SLOTS, velocities), batch.get(FREE).reread());
+    let (mut ends, free) = (Ends::gather_shared(batch, SLOTS, velocities), batch.get(FREE).reread());
     let mut excess = parting::<L, TWO>(batch, &ends);
     let mut soft = [free.below(0); 2];
     for point in 0..1 + usize::from(TWO) {
@@ -120,14 +120,19 @@ fn solve_softly<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, velocities: &mu
         batch.set(IMPULSE[point], rigid[point] - give);
     }
     apply::<L, TWO>(batch, &mut ends, change, None);
-    ends.scatter(batch, SLOTS, velocities, MAX_SPEED);
+    ends.scatter(batch, TARGETS, velocities, MAX_SPEED);
 }
 
 #[inline(always)]
-fn relax<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, velocities: &mut [Row], moved: &[Row], first_substep: bool) {
+fn relax<L: Lanes, const TWO: bool>(
+    batch: &mut Batch<L>,
+    velocities: &mut SharedRows,
+    moved: &[Row],
+    first_substep: bool,
+) {
     let bounces = bounces(batch, first_substep);
     let parted = parting::<L, TWO>(batch, &Ends::gather(batch, SLOTS, moved));
-    let mut ends = Ends::gather(batch, SLOTS, velocities);
+    let mut ends = Ends::gather_shared(batch, SLOTS, velocities);
     let mut excess = parting::<L, TWO>(batch, &ends);
     for point in 0..1 + usize::from(TWO) {
         let gap = (batch.get(GAP[point]) + parted[point]).capped(MAX_GAP);
@@ -160,12 +165,12 @@ fn relax<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, velocities: &mut [Row]
     batch.set(FRICTION_IMPULSE, before + friction);
 
     apply::<L, TWO>(batch, &mut ends, change, Some(friction));
-    ends.scatter(batch, SLOTS, velocities, MAX_SPEED);
+    ends.scatter(batch, TARGETS, velocities, MAX_SPEED);
 }
 
 /// A bounce happens once: this takes its impulses out of what the next substep repeats.
 #[inline(always)]
-fn forget_bounces<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, unconstrained: &mut [Row]) {
+fn forget_bounces<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, unconstrained: &mut SharedRows) {
     if !bounces(batch, true) {
         return;
     }
@@ -175,27 +180,41 @@ fn forget_bounces<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, unconstrained
         *spent = batch.get(column).only(bounced);
         batch.set(column, batch.get(column) - *spent);
     }
-    let mut ends = Ends::gather(batch, SLOTS, unconstrained);
+    let mut ends = Ends::gather_shared(batch, SLOTS, unconstrained);
     apply::<L, TWO>(batch, &mut ends, [spent[0], spent[1]], Some(spent[2]));
-    ends.scatter(batch, SLOTS, unconstrained, 3 * MAX_SPEED);
+    ends.scatter(batch, TARGETS, unconstrained, 3 * MAX_SPEED);
 }
 
-/// Runs a kernel on every batch, in its shorter form where no lane has a second point.
+/// Runs a kernel in its shorter form where no lane has a second point.
+macro_rules! by_points {
+    ($kernel:ident($batch:ident $(, $argument:expr)*)) => {
+        if $batch.slice(NEEDS)[0] & NEEDS_SECOND_POINT != 0 {
+            $kernel::<L, true>($batch $(, $argument)*);
+        } else {
+            $kernel::<L, false>($batch $(, $argument)*);
+        }
+    };
+}
+
+/// Runs a kernel on every batch of the group.
 macro_rules! each_batch {
-    ($rows:ident, $lanes:ident, |$batch:ident| $kernel:ident($($argument:expr),*)) => {
-        $lanes.enter(
+    ($contacts:ident, $cpu:ident, $rows:expr, $kernel:ident($($argument:expr),*)) => {
+        $contacts.colouring.colours($contacts.group).pass(
+            $cpu,
+            $contacts.table.batches($cpu.0),
+            $rows,
             #[inline(always)]
-            || {
-                for mut $batch in $rows.table.batches($lanes) {
-                    if $batch.slice(NEEDS)[0] & NEEDS_SECOND_POINT != 0 {
-                        $kernel::<L, true>($($argument),*);
-                    } else {
-                        $kernel::<L, false>($($argument),*);
-                    }
-                }
+            |batch, rows, _| {
+                by_points!($kernel(batch, rows $(, $argument)*));
+                false
             },
         )
     };
+}
+
+#[inline(always)]
+pub fn warm_start<L: Lanes>(batch: &mut Batch<L>, velocities: &mut SharedRows) {
+    by_points!(repeat(batch, velocities));
 }
 
 #[inline(always)]
@@ -204,22 +223,15 @@ fn bounces<L: Lanes>(batch: &Batch<L>, first_substep: bool) -> bool {
 }
 
 impl ContactRows {
-    pub fn warm_start<L: Lanes>(&mut self, lanes: L, bodies: &mut Bodies) {
-        let velocities = &mut bodies.velocities[..];
-        each_batch!(self, lanes, |batch| warm_start(&mut batch, velocities));
-        bodies.clamp(lanes);
+    pub fn solve_softly<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies, first: bool) {
+        each_batch!(self, cpu, &mut bodies.velocities, solve_softly(first));
     }
 
-    pub fn solve_softly<L: Lanes>(&mut self, lanes: L, bodies: &mut Bodies, first: bool) {
-        let velocities = &mut bodies.velocities[..];
-        each_batch!(self, lanes, |batch| solve_softly(&mut batch, velocities, first));
-    }
-
-    pub fn relax<L: Lanes>(&mut self, lanes: L, bodies: &mut Bodies, first: bool) {
-        let (velocities, moved) = (&mut bodies.velocities[..], &bodies.moved[..]);
-        each_batch!(self, lanes, |batch| relax(&mut batch, velocities, moved, first));
-        if first {
-            each_batch!(self, lanes, |batch| forget_bounces(&mut batch, &mut bodies.unconstrained));
+    pub fn relax<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies, first: bool) {
+        let moved = &bodies.moved[..];
+        each_batch!(self, cpu, &mut bodies.velocities, relax(moved, first));
+        if first && self.bounces {
+            each_batch!(self, cpu, &mut bodies.unconstrained, forget_bounces());
         }
     }
 }

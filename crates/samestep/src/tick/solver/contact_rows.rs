@@ -1,19 +1,22 @@
 //! Setting contacts up for the solver, and reading their impulses back.
 
 use super::{
-    Bodies, Link,
-    colour::Colouring,
+    Bodies, Groups, Link,
+    colour::{Colouring, Place},
+    contact_passes::warm_start,
     ends::{Ends, Inertia, Leverage, ONE, arm},
 };
 use crate::{
-    lanes::{Batch, Fx, Lanes, Row, Table, Vec2},
-    tick::manifolds::{IMPULSES, LINK, Manifolds},
+    lanes::{Batch, Fx, Lanes, Row, Table, Vec2, Workers, prefetch},
+    tick::manifolds::{IMPULSES, LINK, Record},
     tuning::{ALIKE_MASSES, IMPACT_SPEED, TILT_OVERSHOOT},
 };
+use alloc::vec::Vec;
 
 // In the order that the passes read them. Masses and couplings are negated, so that a pass only adds products.
 samestep_math::columns! {
     SLOTS: [0; 2],
+    TARGETS: [0; 2],
     /// In the first lane: what any lane of the batch needs.
     NEEDS: 0,
     /// All ones where both bodies are dynamic.
@@ -58,8 +61,15 @@ pub const MAX_GAP: i32 = 512 << 20;
 
 #[derive(Default)]
 pub struct ContactRows {
-    pub table: Table<COLUMNS>,
-    colouring: Colouring,
+    /// Of the group being solved.
+    pub(super) table: Table<COLUMNS>,
+    pub(super) group: usize,
+    /// Whether some contact of that group bounces.
+    pub(super) bounces: bool,
+    pub(super) colouring: Colouring,
+    /// For each lane of each group: the three impulses with [`TOTAL`], and the speed at which it was closing.
+    results: Vec<Row>,
+    closing: Vec<i32>,
 }
 
 /// A coupling over a stiffness, negated: under 46 in size.
@@ -69,17 +79,23 @@ fn ratio<L: Lanes>(coupling: Fx<L, 18>, mass: Fx<L, 30>) -> Fx<L, 25> {
 }
 
 #[inline(always)]
-fn set_up<L: Lanes>(batch: &mut Batch<L>, records: &[Row], pairs: &[i32], bodies: &Bodies) {
+fn set_up<L: Lanes>(
+    batch: &mut Batch<L>,
+    records: &[Row],
+    pairs: &[i32],
+    [initial, masses]: [&[Row]; 2],
+    place: Place,
+) {
     let lanes = batch.lanes;
     let rows = Fx::<L, 0>::load(lanes, pairs).doubled(2).to_array();
     let [first_slot, second_slot, friction, restitution] = lanes.gather(&records[LINK..], &rows);
     batch.set(SLOTS[0], Fx::new(lanes, first_slot));
     batch.set(SLOTS[1], Fx::new(lanes, second_slot));
     batch.set(FRICTION, Fx::new(lanes, friction));
-    let (ends, inertia) =
-        (Ends::gather(batch, SLOTS, &bodies.velocities), Inertia::gather(batch, SLOTS, &bodies.masses));
+    let (ends, inertia) = (Ends::gather(batch, SLOTS, initial), Inertia::gather(batch, SLOTS, masses));
+    inertia.set_targets(batch, place, SLOTS, TARGETS);
     batch.set(SHARE, inertia.share);
-    batch.set(FREE, Fx::splat(lanes, -1).only(!inertia.anchored));
+    batch.set(FREE, Fx::splat(lanes, -1).only(!(inertia.fixed[0] | inertia.fixed[1])));
 
     let ([nx, ny, gap, other_gap], [px, py, qx, qy]) =
         (lanes.gather(records, &rows), lanes.gather(&records[1..], &rows));
@@ -175,46 +191,70 @@ fn set_up_block<L: Lanes>(
 }
 
 impl ContactRows {
-    pub fn prepare<L: Lanes>(&mut self, lanes: L, links: &[Link], manifolds: &mut Manifolds, bodies: &Bodies) {
-        let (spare, fixed) = (manifolds.records.len() - 1, bodies.awake());
-        manifolds.records[spare] = [[0; 4], [0; 4], [fixed as i32, fixed as i32, 0, 0], [0; 4]];
-        self.colouring.arrange::<L>(links, fixed, spare as i32);
-        self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
-        lanes.enter(
+    pub fn arrange<L: Lanes>(&mut self, links: &[Link], records: &mut [Record], bodies: &Bodies, groups: &Groups) {
+        let (spare, fixed) = (records.len() - 1, bodies.awake());
+        records[spare] = [[0; 4], [0; 4], [fixed as i32, fixed as i32, 0, 0], [0; 4]];
+        self.colouring.arrange::<L>(links, fixed, groups, spare as i32);
+        self.results.resize(self.colouring.order.len(), [0; 4]);
+        self.closing.resize(self.colouring.order.len(), 0);
+    }
+
+    /// Sets up a group's contacts, and applies their last impulses.
+    pub fn start<L: Lanes>(&mut self, cpu: (L, Workers), group: usize, records: &[Record], bodies: &mut Bodies) {
+        let (colours, order) = (self.colouring.colours(group), &self.colouring.order[..]);
+        let before = [&bodies.initial[..], &bodies.masses[..]];
+        self.group = group;
+        self.table.resize::<L>(colours.lanes().len() / L::WIDTH);
+        self.bounces = colours.pass(
+            cpu,
+            self.table.batches(cpu.0),
+            &mut bodies.velocities,
             #[inline(always)]
-            || {
-                for (mut batch, pairs) in self.table.batches(lanes).zip(self.colouring.order.chunks_exact(L::WIDTH)) {
-                    set_up(&mut batch, manifolds.records.as_flattened(), pairs, bodies);
+            |batch, velocities, place| {
+                let (pairs, later) = order[place.lane..].split_at(L::WIDTH);
+                for &pair in later.get(..L::WIDTH).unwrap_or_default() {
+                    prefetch(records.as_ptr().wrapping_add(pair as usize));
                 }
+                set_up(batch, records.as_flattened(), pairs, before, place);
+                warm_start(batch, velocities);
+                batch.slice(NEEDS)[0] & NEEDS_BOUNCE != 0
             },
         );
     }
 
-    /// The normal impulse that one link now carries.
+    /// The normal impulse that one link of the group now carries.
     pub fn load_of<L: Lanes>(&mut self, lanes: L, link: usize) -> i64 {
-        let place = self.colouring.places[link] as usize;
+        let place = self.colouring.places[link] as usize - self.colouring.colours(self.group).lanes().start;
         let batch = self.table.batch(lanes, place / L::WIDTH);
         IMPULSE.iter().map(|&point| i64::from(batch.slice(point)[place % L::WIDTH])).sum()
     }
 
-    pub fn store<L: Lanes>(&mut self, lanes: L, manifolds: &mut Manifolds) {
-        lanes.enter(
-            #[inline(always)]
-            || {
-                for (batch, pairs) in self.table.batches(lanes).zip(self.colouring.order.chunks_exact(L::WIDTH)) {
-                    let rows = Fx::<L, 0>::load(lanes, pairs).doubled(2).to_array();
-                    let impulses = [
-                        batch.get(IMPULSE[0]).raw,
-                        batch.get(IMPULSE[1]).raw,
-                        batch.get(FRICTION_IMPULSE).raw,
-                        batch.get(TOTAL).raw,
-                    ];
-                    lanes.scatter(impulses, &mut manifolds.records.as_flattened_mut()[IMPULSES..], &rows);
-                    for (&pair, &speed) in pairs.iter().zip(batch.slice(CLOSING_SPEED)) {
-                        manifolds.records[pair as usize][LINK][2] = speed;
+    /// Keeps the group's results.
+    pub fn store<L: Lanes>(&mut self, (lanes, workers): (L, Workers)) {
+        let places = self.colouring.colours(self.group).lanes();
+        let lists = (self.table.batches(lanes), &mut self.results[places.clone()], &mut self.closing[places.clone()]);
+        workers.share(places.len(), 4096, lists, |_, (batches, results, closing)| {
+            lanes.enter(
+                #[inline(always)]
+                || {
+                    for (at, batch) in (0..).step_by(L::WIDTH).zip(batches) {
+                        let (impulses, total) = (batch.vec(IMPULSE), batch.get(TOTAL));
+                        lanes.write_rows(
+                            [impulses.x.raw, impulses.y.raw, batch.get(FRICTION_IMPULSE).raw, total.raw],
+                            &mut results[at..],
+                        );
+                        lanes.store(batch.get(CLOSING_SPEED).raw, &mut closing[at..]);
                     }
-                }
-            },
-        );
+                },
+            );
+            0
+        });
+    }
+
+    /// A link's three impulses with a quarter of its total, and the speed at which it was closing.
+    #[inline]
+    pub fn result(&self, link: usize) -> (Row, i32) {
+        let place = self.colouring.places[link] as usize;
+        (self.results[place], self.closing[place])
     }
 }

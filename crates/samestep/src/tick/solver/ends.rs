@@ -1,7 +1,8 @@
 //! The two bodies of a constraint in each lane.
 
+use super::colour::Place;
 use crate::{
-    lanes::{Batch, Column, Fx, Lanes, Mask, Product, Row, Vec2},
+    lanes::{Batch, Column, Fx, Lanes, Mask, Product, Row, SharedRows, Vec2},
     state::model::Rim,
 };
 
@@ -20,7 +21,17 @@ impl<L: Lanes> Ends<L> {
     #[inline(always)]
     pub fn gather(batch: &Batch<L>, slots: [Column<0>; 2], rows: &[Row]) -> Self {
         let lanes = batch.lanes;
-        let (a, b) = (lanes.gather(rows, batch.slice(slots[0])), lanes.gather(rows, batch.slice(slots[1])));
+        Self::new(lanes, lanes.gather(rows, batch.slice(slots[0])), lanes.gather(rows, batch.slice(slots[1])))
+    }
+
+    #[inline(always)]
+    pub fn gather_shared(batch: &Batch<L>, slots: [Column<0>; 2], rows: &SharedRows) -> Self {
+        let lanes = batch.lanes;
+        Self::new(lanes, rows.gather(lanes, batch.slice(slots[0])), rows.gather(lanes, batch.slice(slots[1])))
+    }
+
+    #[inline(always)]
+    fn new(lanes: L, a: [L::Int; 4], b: [L::Int; 4]) -> Self {
         Self {
             linear: [Vec2::from_raw(lanes, a[0], a[1]), Vec2::from_raw(lanes, b[0], b[1])],
             rim: [Fx::new(lanes, a[2]), Fx::new(lanes, b[2])],
@@ -30,11 +41,15 @@ impl<L: Lanes> Ends<L> {
 
     /// Writes them back, clamped to ±`most`.
     #[inline(always)]
-    pub fn scatter(&self, batch: &Batch<L>, slots: [Column<0>; 2], rows: &mut [Row], most: i32) {
-        for (end, slots) in slots.into_iter().enumerate() {
-            let (linear, rim) = (self.linear[end].capped(most), self.rim[end].capped(most));
-            batch.lanes.scatter([linear.x.raw, linear.y.raw, rim.raw, self.scale[end].raw], rows, batch.slice(slots));
-        }
+    pub fn scatter(&self, batch: &Batch<L>, targets: [Column<0>; 2], rows: &mut SharedRows, most: i32) {
+        rows.scatter(batch.lanes, self.row(0, most), batch.slice(targets[0]));
+        rows.scatter(batch.lanes, self.row(1, most), batch.slice(targets[1]));
+    }
+
+    #[inline(always)]
+    fn row(&self, end: usize, most: i32) -> [L::Int; 4] {
+        let linear = self.linear[end].capped(most);
+        [linear.x.raw, linear.y.raw, self.rim[end].capped(most).raw, self.scale[end].raw]
     }
 
     /// The second body's velocity less the first's, along a direction.
@@ -64,8 +79,8 @@ pub struct Inertia<L: Lanes> {
     pub share: Fx<L, 30>,
     /// Each body's share times its rim's response.
     pub spin: [Fx<L, 20>; 2],
-    /// Where one of the two cannot be pushed.
-    pub anchored: Mask<L>,
+    /// Where each cannot be pushed.
+    pub fixed: [Mask<L>; 2],
 }
 
 impl<L: Lanes> Inertia<L> {
@@ -90,8 +105,15 @@ impl<L: Lanes> Inertia<L> {
                 (share * Fx::<L, 20>::new(lanes, a[3])).round(),
                 ((share.of(ONE) - share) * Fx::<L, 20>::new(lanes, b[3])).round(),
             ],
-            anchored: fixed[0] | fixed[1],
+            fixed,
         }
+    }
+
+    /// Notes which rows the passes write.
+    #[inline(always)]
+    pub fn set_targets(&self, batch: &mut Batch<L>, place: Place, slots: [Column<0>; 2], targets: [Column<0>; 2]) {
+        batch.set(targets[0], place.targets(batch.get(slots[0]), self.fixed[0]));
+        batch.set(targets[1], place.targets(batch.get(slots[1]), self.fixed[1]));
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     joints::Joints,
 };
 use crate::{
-    lanes::{Batch, Fx, Lanes, Row, Vec2},
+    lanes::{Batch, Fx, Lanes, Row, Vec2, Workers},
     state::rig::*,
     tuning::{JOINT_BIAS_SHIFT, JOINT_SOFTNESS_SHIFT, MAX_IMPULSE, MAX_SIDE_IMPULSE, MAX_SPEED},
 };
@@ -237,61 +237,58 @@ fn solve<L: Lanes>(batch: &mut Batch<L>, ends: &mut Ends<L>, softly: bool) {
     Effect::of(batch, change.capped(3 * MAX_SPEED)).apply(batch, ends);
 }
 
+#[inline(always)]
+pub fn warm_start<L: Lanes>(batch: &Batch<L>, ends: &mut Ends<L>) {
+    if needs(batch, TURNS) {
+        apply_turn(batch, ends, driven(batch, TURN), 3 * MAX_SPEED);
+    }
+    Effect::so_far(batch).apply(batch, ends);
+}
+
 impl Joints {
-    pub fn warm_start<L: Lanes>(&mut self, lanes: L, bodies: &mut Bodies) {
-        lanes.enter(
+    pub fn solve_softly<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies) {
+        self.colouring.colours(0).pass(
+            cpu,
+            self.table.batches(cpu.0),
+            &mut bodies.velocities,
             #[inline(always)]
-            || {
-                for batch in self.table.batches(lanes) {
-                    let mut ends = Ends::gather(&batch, SLOTS, &bodies.velocities);
-                    if needs(&batch, TURNS) {
-                        apply_turn(&batch, &mut ends, driven(&batch, TURN), 3 * MAX_SPEED);
-                    }
-                    Effect::so_far(&batch).apply(&batch, &mut ends);
-                    ends.scatter(&batch, SLOTS, &mut bodies.velocities, 3 * MAX_SPEED);
-                }
+            |batch, velocities, _| {
+                let mut ends = Ends::gather_shared(batch, SLOTS, velocities);
+                let shift = Vec2::new(batch.get(SHIFT[0]), batch.get(SHIFT[1]));
+                Effect(shift, [batch.get(SHIFT[2]), batch.get(SHIFT[3])]).apply(batch, &mut ends);
+                limit_speeds(&mut ends, MAX_SPEED);
+                solve(batch, &mut ends, true);
+                ends.scatter(batch, TARGETS, velocities, MAX_SPEED);
+                false
             },
         );
     }
 
-    pub fn solve_softly<L: Lanes>(&mut self, lanes: L, bodies: &mut Bodies) {
-        lanes.enter(
+    pub fn relax<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies) {
+        self.follow(cpu.0, bodies);
+        self.colouring.colours(0).pass(
+            cpu,
+            self.table.batches(cpu.0),
+            &mut bodies.velocities,
             #[inline(always)]
-            || {
-                for mut batch in self.table.batches(lanes) {
-                    let mut ends = Ends::gather(&batch, SLOTS, &bodies.velocities);
-                    let shift = Vec2::new(batch.get(SHIFT[0]), batch.get(SHIFT[1]));
-                    Effect(shift, [batch.get(SHIFT[2]), batch.get(SHIFT[3])]).apply(&batch, &mut ends);
-                    limit_speeds(&mut ends, MAX_SPEED);
-                    solve(&mut batch, &mut ends, true);
-                    ends.scatter(&batch, SLOTS, &mut bodies.velocities, MAX_SPEED);
+            |batch, velocities, _| {
+                if needs(batch, TURNS) {
+                    let turned = relative_spin(&Ends::gather(batch, SLOTS, &bodies.moved)).halved(4).reread();
+                    batch.set(ANGLE, batch.get(ANGLE) + turned);
                 }
+                // The next substep repeats the impulses so far, and must do so along the new rows.
+                let mut ends = Ends::gather_shared(batch, SLOTS, velocities);
+                let old = Effect::so_far(batch);
+                aim(batch, &self.poses, ends.scale);
+                let new = Effect::so_far(batch);
+                batch.set_vec([SHIFT[0], SHIFT[1]], new.0 - old.0);
+                batch.set(SHIFT[2], new.1[0] - old.1[0]);
+                batch.set(SHIFT[3], new.1[1] - old.1[1]);
+                solve(batch, &mut ends, false);
+                ends.scatter(batch, TARGETS, velocities, MAX_SPEED);
+                false
             },
         );
-    }
-
-    pub fn relax<L: Lanes>(&mut self, lanes: L, bodies: &mut Bodies) {
-        self.follow(lanes, bodies);
-        lanes.enter(
-            #[inline(always)]
-            || {
-                for mut batch in self.table.batches(lanes) {
-                    if needs(&batch, TURNS) {
-                        let turned = relative_spin(&Ends::gather(&batch, SLOTS, &bodies.moved)).halved(4).reread();
-                        batch.set(ANGLE, batch.get(ANGLE) + turned);
-                    }
-                    // The next substep repeats the impulses so far, and must do so along the new rows.
-                    let mut ends = Ends::gather(&batch, SLOTS, &bodies.velocities);
-                    let old = Effect::so_far(&batch);
-                    aim(&mut batch, &self.poses, ends.scale);
-                    let new = Effect::so_far(&batch);
-                    batch.set_vec([SHIFT[0], SHIFT[1]], new.0 - old.0);
-                    batch.set(SHIFT[2], new.1[0] - old.1[0]);
-                    batch.set(SHIFT[3], new.1[1] - old.1[1]);
-                    solve(&mut batch, &mut ends, false);
-                    ends.scatter(&batch, SLOTS, &mut bodies.velocities, MAX_SPEED);
-                }
-            },
-        );
+        self.note_loads(cpu.0);
     }
 }

@@ -4,22 +4,23 @@
 //! them hold, and what drives the free ones. So joints of any kinds share a batch.
 
 use super::{
-    Bodies,
+    Bodies, Groups,
     ends::{Ends, Inertia, ONE},
-    joint_passes::aim,
+    joint_passes::{aim, warm_start},
     joints::{Joints, Record},
     units::{force_limit, inverse_inertia, torque_limit},
 };
 use crate::{
     Counters,
-    lanes::{Batch, Column, Fx, Lanes, Row},
+    lanes::{Batch, Column, Fx, Lanes, Row, Workers},
     round,
     state::{State, model::Rim, rig::*},
-    tuning::{MAX_IMPULSE, MAX_SIDE_IMPULSE},
+    tuning::{MAX_IMPULSE, MAX_SIDE_IMPULSE, MAX_SPEED},
 };
 
 samestep_math::columns! {
     SLOTS: [0; 2],
+    TARGETS: [0; 2],
     FLAGS: 0,
     /// In the first lane: every lane's flags together.
     NEEDS: 0,
@@ -143,27 +144,38 @@ fn set_up<L: Lanes>(batch: &mut Batch<L>, items: &[i32], records: &[Row], detail
 }
 
 impl Joints {
-    pub fn prepare<L: Lanes>(&mut self, lanes: L, bodies: &Bodies, counters: &mut Counters) {
+    /// Sets up the joints, and applies their last impulses.
+    pub fn start<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies, counters: &mut Counters) {
         counters.joints = self.links.len() as u32;
         for &(item, strengths) in &self.strengths {
             weigh(&mut self.records[item][0], &mut self.details[item], strengths, bodies);
         }
         let (spare, fixed) = (self.records.len() - 1, bodies.awake() as i32);
         self.records[spare] = [[fixed, fixed, 0, 0], [0; 4], [0; 4], [0; 4]];
-        self.colouring.arrange::<L>(&self.links, bodies.awake(), spare as i32);
+        self.colouring.arrange::<L>(&self.links, bodies.awake(), Groups::WHOLE, spare as i32);
         self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
-        lanes.enter(
+        self.colouring.colours(0).pass(
+            cpu,
+            self.table.batches(cpu.0),
+            &mut bodies.velocities,
             #[inline(always)]
-            || {
-                for (mut batch, items) in self.table.batches(lanes).zip(self.colouring.order.chunks_exact(L::WIDTH)) {
-                    set_up(&mut batch, items, self.records.as_flattened(), self.details.as_flattened());
-                    let inertia = Inertia::gather(&batch, SLOTS, &bodies.masses);
-                    batch.set(SHARE, inertia.share);
-                    batch.set(SPIN[0], inertia.spin[0]);
-                    batch.set(SPIN[1], inertia.spin[1]);
-                    let scales = Ends::gather(&batch, SLOTS, &bodies.velocities).scale;
-                    aim(&mut batch, &self.poses, scales);
-                }
+            |batch, velocities, place| {
+                set_up(
+                    batch,
+                    &self.colouring.order[place.lane..],
+                    self.records.as_flattened(),
+                    self.details.as_flattened(),
+                );
+                let inertia = Inertia::gather(batch, SLOTS, &bodies.masses);
+                inertia.set_targets(batch, place, SLOTS, TARGETS);
+                batch.set(SHARE, inertia.share);
+                batch.set(SPIN[0], inertia.spin[0]);
+                batch.set(SPIN[1], inertia.spin[1]);
+                let mut ends = Ends::gather_shared(batch, SLOTS, velocities);
+                aim(batch, &self.poses, ends.scale);
+                warm_start(batch, &mut ends);
+                ends.scatter(batch, TARGETS, velocities, 3 * MAX_SPEED);
+                false
             },
         );
     }

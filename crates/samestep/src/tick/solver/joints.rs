@@ -44,7 +44,7 @@ pub struct Joints {
     starts: Vec<Row>,
     pub(super) poses: Vec<Row>,
     /// The awake slots on joints, in whole batches.
-    moving: Vec<i32>,
+    pub(super) moving: Vec<i32>,
     /// The links that can break, each with the sum of its impulses over the substeps so far.
     pub(super) loads: Vec<(usize, [i64; 8])>,
 }

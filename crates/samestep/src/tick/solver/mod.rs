@@ -4,21 +4,31 @@
 //! again rigidly without the bias, which takes the added energy back out and applies friction. Only the first substep
 //! applies last tick's impulses one by one; the others repeat each body's total from the substep before.
 
+mod advance;
 mod bodies;
 mod colour;
 mod contact_passes;
 mod contact_rows;
 mod ends;
+mod groups;
 mod joint_passes;
 mod joint_rows;
 mod joints;
 mod rolling;
 mod units;
 
-use super::{contacts::Contacts, manifolds::Manifolds, proxies::Proxies, slots::Slots};
-use crate::{Counters, lanes::Lanes, state::State, tuning::SUBSTEPS};
-pub use bodies::{Bodies, spin_for_turn, steady_sweep};
-pub use colour::Link;
+use super::{contacts::Contacts, proxies::Proxies, slots::Slots};
+use crate::{
+    Counters,
+    lanes::{Lanes, Workers},
+    state::State,
+    tuning::SUBSTEPS,
+};
+pub use bodies::{Bodies, free_velocity, spin_for_turn, steady_sweep};
+pub use colour::{Colouring, Link, sinks};
+pub use contact_rows::ContactRows;
+pub use ends::Inertia;
+pub use groups::Groups;
 pub use rolling::Rolling;
 pub use units::{joint_reaction, real_impulse, separation_of_anchors};
 
@@ -26,49 +36,54 @@ pub use units::{joint_reaction, real_impulse, separation_of_anchors};
 pub struct Solver {
     pub bodies: Bodies,
     pub joints: joints::Joints,
-    contacts: contact_rows::ContactRows,
+    pub contacts: ContactRows,
+    groups: Groups,
 }
 
 impl Solver {
-    /// Leaves each body's travel in `bodies`, each contact's impulses in its record and each joint's in the joint.
-    #[expect(clippy::too_many_arguments, reason = "a stage names each of its inputs")]
+    /// Leaves each body's travel in `bodies`, each contact's impulses in `contacts` and each joint's in the joint.
     pub fn solve<L: Lanes>(
         &mut self,
-        lanes: L,
+        cpu: (L, Workers),
         state: &mut State,
-        slots: &Slots,
-        proxies: &Proxies,
+        (slots, proxies): (&Slots, &Proxies),
         touching: &mut Contacts,
-        manifolds: &mut Manifolds,
         counters: &mut Counters,
     ) {
-        let Self { bodies, joints, contacts } = self;
+        let Self { bodies, joints, contacts, groups } = self;
         joints.link(state, slots, &proxies.poses);
-        bodies.load(lanes, state, &joints.reaches, &joints.anchors, counters);
-        joints.prepare(lanes, bodies, counters);
-        contacts.prepare(lanes, &touching.links, manifolds, bodies);
+        bodies.load(cpu, state, &joints.reaches, &joints.anchors, counters);
         touching.rolling.iter_mut().for_each(|rolling| rolling.prepare(&state.bodies.awake, bodies));
+        // Threads split each colour, and a group's are too short for that.
+        let to_group = if cpu.1.count() == 1 { bodies.awake() } else { 0 };
+        let jointed = groups.find(to_group, &touching.links, &joints.moving);
+        contacts.arrange::<L>(&touching.links, &mut touching.records, bodies, groups);
 
-        for substep in 0..SUBSTEPS {
-            let first = substep == 0;
-            bodies.accelerate(lanes);
-            if first {
-                joints.warm_start(lanes, bodies);
-                contacts.warm_start(lanes, bodies);
+        for group in 0..groups.len() {
+            let (slots, mut joints) = (groups.slots(group, bodies.moving_rows()), Some(&mut *joints));
+            joints = joints.filter(|joints| group == jointed && !joints.links.is_empty());
+            for substep in 0..SUBSTEPS {
+                let first = substep == 0;
+                bodies.accelerate(cpu, slots.clone());
+                if first {
+                    joints.iter_mut().for_each(|joints| joints.start(cpu, bodies, counters));
+                    contacts.start(cpu, group, &touching.records, bodies);
+                    bodies.clamp(cpu, slots.clone());
+                }
+                joints.iter_mut().for_each(|joints| joints.solve_softly(cpu, bodies));
+                contacts.solve_softly(cpu, bodies, first);
+                bodies.integrate(cpu, slots.clone());
+                joints.iter_mut().for_each(|joints| joints.relax(cpu, bodies));
+                contacts.relax(cpu, bodies, first);
+                for rolling in
+                    touching.rolling.iter_mut().filter(|rolling| groups.of(&touching.links[rolling.link]) == group)
+                {
+                    rolling.solve(contacts.load_of(cpu.0, rolling.link), bodies);
+                }
             }
-            joints.solve_softly(lanes, bodies);
-            contacts.solve_softly(lanes, bodies, first);
-            bodies.integrate(lanes);
-            joints.relax(lanes, bodies);
-            joints.note_loads(lanes);
-            contacts.relax(lanes, bodies, first);
-            for rolling in &mut touching.rolling {
-                rolling.solve(contacts.load_of(lanes, rolling.link), bodies);
-            }
+            contacts.store(cpu);
+            joints.iter_mut().for_each(|joints| joints.store(cpu.0, state, counters));
         }
-
-        contacts.store(lanes, manifolds);
-        joints.store(lanes, state, counters);
-        bodies.measure(lanes);
+        bodies.measure(cpu);
     }
 }

@@ -1,0 +1,142 @@
+//! Sorting and sweeping the boxes of some strips.
+
+use super::grid::Grid;
+use crate::sort::{counting_sort, list_lanes};
+use alloc::vec::Vec;
+use core::ops::Range;
+use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, Row};
+
+/// In an entry's key, below its cell: the box began in an earlier strip.
+const CONTINUES: u32 = 1;
+
+/// One thread's working memory.
+#[derive(Default)]
+pub struct Band {
+    /// Unless the budget ran out, the lower index first.
+    pub pairs: Vec<[u32; 2]>,
+    /// A key and a box's index, for each strip that the box crosses.
+    entries: Vec<[u32; 2]>,
+    spare: Vec<[u32; 2]>,
+    counts: Vec<u32>,
+    /// The sorted entries' left, bottom, right, top, key and index.
+    columns: [Vec<i32>; 6],
+}
+
+impl Band {
+    /// Lists the pairs that first share one of `strips`. It gives up once it has more than `budget`.
+    pub fn find<L: Lanes>(&mut self, lanes: L, boxes: &[Row], grid: Grid, strips: Range<i32>, budget: usize) {
+        self.enter(boxes, grid, strips.clone());
+        self.sort(strips.len() * grid.columns as usize);
+        lanes.enter(
+            #[inline(always)]
+            || {
+                self.fill_columns(lanes, boxes);
+                self.sweep(lanes, grid, budget);
+            },
+        );
+        let indices = &self.columns[5][..];
+        for pair in &mut self.pairs {
+            let (a, b) = (indices[pair[0] as usize] as u32, indices[pair[1] as usize] as u32);
+            *pair = [a.min(b), a.max(b)];
+        }
+    }
+
+    fn enter(&mut self, boxes: &[Row], grid: Grid, strips: Range<i32>) {
+        let mut len = 0;
+        self.entries.resize(self.entries.len().max(boxes.len() + 2), [0; 2]);
+        for (index, &[left, bottom, _, top]) in (0..).zip(boxes) {
+            let (own, end) = (grid.step(1, bottom), (grid.step(1, top) + 1).min(strips.end));
+            let first = own.max(strips.start);
+            let count = (end - first).max(0) as usize;
+            if self.entries.len() < len + count + 2 {
+                self.entries.resize(len + count + 2 + boxes.len() / 8, [0; 2]);
+            }
+            let cell = ((first - strips.start) * grid.columns + grid.step(0, left)) as u32;
+            let later = |strip: usize| [(cell + strip as u32 * grid.columns as u32) << 1 | CONTINUES, index];
+            // Most boxes cross one strip or two, at random: writing two spares a branch that cannot be predicted.
+            self.entries[len..len + 2].copy_from_slice(&[[cell << 1 | u32::from(own < first), index], later(1)]);
+            for strip in 2..count {
+                self.entries[len + strip] = later(strip);
+            }
+            len += count;
+        }
+        self.entries.truncate(len);
+    }
+
+    /// By cell: in one pass, unless most cells are empty.
+    fn sort(&mut self, cells: usize) {
+        let bits = |count: usize| count.next_power_of_two().ilog2();
+        let passes = bits(cells).div_ceil((bits(self.entries.len()) + 2).min(22));
+        let digit_bits = bits(cells).div_ceil(passes.max(1));
+        for pass in 0..passes {
+            let digit = |entry: &[u32; 2]| (entry[0] >> (1 + pass * digit_bits)) as usize & ((1 << digit_bits) - 1);
+            counting_sort(&self.entries, &mut self.spare, &mut self.counts, cells.min(1 << digit_bits), digit);
+            core::mem::swap(&mut self.entries, &mut self.spare);
+        }
+    }
+
+    #[inline(always)]
+    fn fill_columns<L: Lanes>(&mut self, lanes: L, boxes: &[Row]) {
+        let len = self.entries.len();
+        for column in &mut self.columns {
+            column.resize(len + 2 * MAX_WIDTH, 0);
+        }
+        let [left, bottom, right, top, keys, indices] = &mut self.columns;
+        for ((key, index), entry) in keys.iter_mut().zip(indices.iter_mut()).zip(&self.entries) {
+            (*key, *index) = (entry[0] as i32, entry[1] as i32);
+        }
+        // The padding lies past every cell.
+        keys[len..].fill(i32::MAX);
+        indices[len..].fill(0);
+        for at in (0..len).step_by(L::WIDTH) {
+            let sides = lanes.gather(boxes, &indices[at..]);
+            lanes.store(sides[0], &mut left[at..]);
+            lanes.store(sides[1], &mut bottom[at..]);
+            lanes.store(sides[2], &mut right[at..]);
+            lanes.store(sides[3], &mut top[at..]);
+        }
+    }
+
+    /// Tests a batch of entries against those one place on, two places on, and so on, until none reaches that far.
+    #[inline(always)]
+    fn sweep<L: Lanes>(&mut self, lanes: L, grid: Grid, budget: usize) {
+        let (entries, mut len) = (self.entries.len(), 0);
+        let [left, bottom, right, top, keys, _] = &self.columns;
+        let padded = entries + 2 * MAX_WIDTH;
+        let columns = [&left[..padded], &bottom[..padded], &right[..padded], &top[..padded], &keys[..padded]];
+        for at in (0..entries).step_by(L::WIDTH) {
+            let [left, bottom, right, top, key] = load(lanes, columns, at);
+            let width = right.shifted_down(grid.shifts[0]) - left.shifted_down(grid.shifts[0]);
+            let width = width.min(key.of(grid.columns - 1));
+            let last_key = key.eq(key.of(i32::MAX)).select(key.of(-1), (key | key.of(1)) + width.doubled(1));
+            for distance in 1.. {
+                let other = load(lanes, columns, at + distance);
+                let beyond = other[4].gt(last_key);
+                if !(!beyond).any() || len > budget {
+                    break;
+                }
+                let apart = other[0].gt(right) | other[1].gt(top) | other[2].lt(left) | other[3].lt(bottom);
+                // A pair belongs to the first strip that holds both.
+                let hits = (!(apart | beyond | (key & other[4]).has(CONTINUES as i32))).bits();
+                if self.pairs.len() < len + MAX_WIDTH {
+                    self.pairs.resize(len + 256, [0; 2]);
+                }
+                let (first, second) = (at as u32, (at + distance) as u32);
+                len += list_lanes::<L, _>(hits, &mut self.pairs[len..], |lane| [first + lane, second + lane]);
+            }
+        }
+        self.pairs.truncate(len);
+    }
+}
+
+#[inline(always)]
+fn load<L: Lanes>(lanes: L, [a, b, c, d, e]: [&[i32]; 5], at: usize) -> [Fx<L, 0>; 5] {
+    let lane = at..at + L::WIDTH;
+    [
+        Fx::load(lanes, &a[lane.clone()]),
+        Fx::load(lanes, &b[lane.clone()]),
+        Fx::load(lanes, &c[lane.clone()]),
+        Fx::load(lanes, &d[lane.clone()]),
+        Fx::load(lanes, &e[lane]),
+    ]
+}

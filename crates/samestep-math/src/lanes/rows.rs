@@ -1,0 +1,99 @@
+//! Gathering and scattering rows, with indices checked a vector at a time.
+
+#![expect(unsafe_code, reason = "a check for each lane costs a tenth of a tick, and threads share rows")]
+
+use super::{Lanes, MAX_WIDTH, Row};
+use core::marker::PhantomData;
+
+/// Where each lane's row starts, in bytes. Every one lies inside the rows that it was made for.
+struct Offsets([i32; MAX_WIDTH]);
+
+impl Offsets {
+    /// Panics unless every index is below `len`.
+    #[inline(always)]
+    fn new<L: Lanes>(lanes: L, index: &[i32], len: usize) -> Self {
+        let (index, last) = (lanes.load(index), lanes.splat(len.min(1 << 27) as i32 - 1));
+        let outside = lanes.less(lanes.or(index, lanes.sub(last, index)), lanes.splat(0));
+        assert!(lanes.bits(outside) == 0, "a row's index is out of range");
+        let mut offsets = [0; MAX_WIDTH];
+        lanes.store(lanes.shl(index, size_of::<Row>().ilog2()), &mut offsets);
+        Self(offsets)
+    }
+
+    #[inline(always)]
+    fn get<L: Lanes>(&self, lane: usize) -> usize {
+        let offset = &self.0[..L::WIDTH][lane];
+        // SAFETY: it is a reference. Volatile, or LLVM extracts each lane from the vector at thrice the cost of a load.
+        (if L::WIDTH > 4 { unsafe { core::ptr::read_volatile(offset) } } else { *offset }) as u32 as usize
+    }
+}
+
+/// The caller must be allowed to read the rows that `index` names.
+#[inline(always)]
+unsafe fn gather_from<L: Lanes>(lanes: L, rows: *const [Row], index: &[i32]) -> [L::Int; 4] {
+    let offsets = Offsets::new(lanes, index, rows.len());
+    lanes.pick(
+        // SAFETY: the offset was checked.
+        #[inline(always)]
+        |lane| unsafe { &*rows.cast::<Row>().byte_add(offsets.get::<L>(lane)) },
+    )
+}
+
+#[inline(always)]
+pub(super) fn gather<L: Lanes>(lanes: L, rows: &[Row], index: &[i32]) -> [L::Int; 4] {
+    // SAFETY: all the rows are borrowed.
+    unsafe { gather_from(lanes, rows, index) }
+}
+
+/// Rows to read and write, of which threads may hold [aliases](Self::alias).
+pub struct SharedRows<'a>(*mut [Row], PhantomData<&'a mut [Row]>);
+
+// SAFETY: rows are plain integers, and writing needs `&mut self` or the promise made to `alias`.
+unsafe impl Sync for SharedRows<'_> {}
+
+impl<'a> SharedRows<'a> {
+    /// The only handle on these rows.
+    #[inline(always)]
+    pub fn new(rows: &'a mut [Row]) -> Self {
+        Self(rows, PhantomData)
+    }
+
+    /// Another handle on the same rows.
+    ///
+    /// # Safety
+    /// While it lives, a row that is written through one handle must not be used through any other.
+    #[inline(always)]
+    pub unsafe fn alias(&self) -> SharedRows<'_> {
+        SharedRows(self.0, PhantomData)
+    }
+
+    /// As [`Lanes::gather`].
+    #[inline(always)]
+    pub fn gather<L: Lanes>(&self, lanes: L, index: &[i32]) -> [L::Int; 4] {
+        // SAFETY: no other handle writes what this one uses.
+        unsafe { gather_from(lanes, self.0, index) }
+    }
+
+    /// As [`Lanes::scatter`].
+    #[inline(always)]
+    pub fn scatter<L: Lanes>(&mut self, lanes: L, values: [L::Int; 4], index: &[i32]) {
+        let (first, offsets) = (self.0.cast::<Row>(), Offsets::new(lanes, index, self.0.len()));
+        lanes.put(
+            values,
+            // SAFETY: the offset was checked, and no other handle uses what this one writes.
+            #[inline(always)]
+            |lane, row| unsafe { *first.byte_add(offsets.get::<L>(lane)) = *row },
+        );
+    }
+}
+
+/// Asks for the cache line of a value that will soon be read.
+#[inline(always)]
+pub fn prefetch<T>(value: *const T) {
+    // SAFETY: x86-64 always has the instruction, and it never faults.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(value.cast());
+    }
+    let _ = value;
+}

@@ -1,0 +1,133 @@
+//! Splitting work between threads. Parts are ranges in a fixed order, so a result never shows how many there were.
+
+use super::MAX_WIDTH;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// The most parts that work is split into.
+pub const MAX_PARTS: usize = 64;
+
+/// How many threads a stage may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Workers(usize);
+
+/// Borrowed items that can be handed out in parts.
+pub trait Split: Send + Sized {
+    /// The items before `at`, a multiple of the lanes' width, and the rest.
+    fn split(self, at: usize) -> (Self, Self);
+}
+
+impl<T: Send> Split for &mut [T] {
+    fn split(self, at: usize) -> (Self, Self) {
+        self.split_at_mut(at)
+    }
+}
+
+macro_rules! tuples {
+    ($(($($name:ident.$field:tt),*))*) => {$(
+        impl<$($name: Split),*> Split for ($($name,)*) {
+            fn split(self, _at: usize) -> (Self, Self) {
+                let _halves = ($(self.$field.split(_at),)*);
+                (($(_halves.$field.0,)*), ($(_halves.$field.1,)*))
+            }
+        }
+    )*};
+}
+
+tuples!(()(A.0, B.1)(A.0, B.1, C.2)(A.0, B.1, C.2, D.3));
+
+/// One thread's share.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// Its place among the parts.
+    pub index: usize,
+    /// Its items' places among all.
+    pub range: Range<usize>,
+}
+
+type Work<'a, S, T> = &'a (dyn Fn(Part, S, &mut T) -> u32 + Sync);
+
+#[inline]
+fn fork<S: Split, T: Send>(part: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
+    if let [own] = own { work(part, items, own) } else { halve(part, items, own, work) }
+}
+
+#[inline(never)]
+fn halve<S: Split, T: Send>(Part { index, range }: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
+    let (half, at) = (own.len() / 2, range.len() / own.len() * (own.len() / 2) / MAX_WIDTH * MAX_WIDTH);
+    let (own, items, middle) = (own.split_at_mut(half), items.split(at), range.start + at);
+    let first = || fork(Part { index, range: range.start..middle }, items.0, own.0, work);
+    let second = || fork(Part { index: index + half, range: middle..range.end }, items.1, own.1, work);
+    let (first, second) = join(first, second);
+    first.saturating_add(second)
+}
+
+#[cfg(feature = "parallel")]
+use rayon::join;
+
+#[cfg(not(feature = "parallel"))]
+fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, B) {
+    (first(), second())
+}
+
+impl Workers {
+    /// The calling thread alone.
+    pub const ONE: Self = Self(1);
+
+    /// Runs `work` with up to `most` threads of the current rayon pool; 0 stands for all of them.
+    pub fn run(most: usize, work: impl FnOnce(Self) + Send) {
+        #[cfg(feature = "parallel")]
+        if most != 1 && (most > 1 || rayon::current_num_threads() > 1) {
+            let count = if most == 0 { rayon::current_num_threads() } else { most };
+            // Entering the pool once spares each later split a hand-over.
+            return join(|| work(Self(count.min(MAX_PARTS))), || ()).0;
+        }
+        let _ = most;
+        work(Self::ONE);
+    }
+
+    /// How many there are.
+    #[inline]
+    pub fn count(self) -> usize {
+        self.0
+    }
+
+    /// Into how many parts `len` items are split, if a part is worth making for `least` of them.
+    #[inline]
+    pub fn parts(self, len: usize, least: usize) -> usize {
+        if self.0 == 1 { 1 } else { (len / least).clamp(1, self.0) }
+    }
+
+    /// Calls `work` on parts of `len` items, at once, and sums what it returns.
+    #[inline]
+    pub fn share<S: Split>(self, len: usize, least: usize, items: S, work: impl Fn(Part, S) -> u32 + Sync) -> u32 {
+        let own = &mut [(); MAX_PARTS][..self.parts(len, least)];
+        fork(Part { index: 0, range: 0..len }, items, own, &|part, items, ()| work(part, items))
+    }
+
+    /// Like [`share`](Self::share), with working memory for each part. Returns that of the parts that ran, in order.
+    #[inline]
+    pub fn share_with<'a, S: Split, T: Default + Send>(
+        self,
+        memory: &'a mut Vec<T>,
+        [len, least]: [usize; 2],
+        items: S,
+        work: impl Fn(Part, S, &mut T) + Sync,
+    ) -> core::iter::Enumerate<core::slice::IterMut<'a, T>> {
+        let parts = self.parts(len, least);
+        if memory.len() < parts {
+            memory.resize_with(parts, T::default);
+        }
+        fork(Part { index: 0, range: 0..len }, items, &mut memory[..parts], &|part, items, own| {
+            work(part, items, own);
+            0
+        });
+        memory[..parts].iter_mut().enumerate()
+    }
+}
+
+/// Moves a part's output to the end of the whole. The first part's costs nothing.
+#[inline]
+pub fn take_part<T>(whole: &mut Vec<T>, part: &mut Vec<T>, index: usize) {
+    if index == 0 { core::mem::swap(whole, part) } else { whole.append(part) }
+}

@@ -1,0 +1,27 @@
+//! Contacts with the exposed side of level geometry.
+
+use super::{State, proxy::Proxy};
+use crate::{
+    Aabb,
+    geom::{HullRef, Manifold, seam},
+};
+
+impl State {
+    /// The contact that a moving collider really makes with a fixed one, given their ordinary manifold from the fixed.
+    pub fn exposed_contact(
+        &self,
+        manifold: Manifold,
+        (solid, solid_hull): (&Proxy, HullRef),
+        (moving, moving_hull): (&Proxy, HullRef),
+    ) -> Manifold {
+        seam::mend(manifold, (solid_hull, solid.is(Proxy::ONE_SIDED)), moving_hull, |point, normal| {
+            self.index.fixed.any_overlapping(Aabb::point(point), |_, other| {
+                other.proxy.key() != solid.key()
+                    && !other.proxy.is(Proxy::SENSOR | Proxy::ONE_WAY)
+                    && moving.meets(&other.proxy)
+                    && seam::hides(other.hull.view(), point, normal)
+                    && !self.is_excluded(other.proxy.body, moving.body)
+            })
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! Handing the rigid stages their share of the awake bodies, and taking it back.
+
+use super::{
+    merge_into,
+    units::{Units, role},
+};
+use crate::{Body, BodyId, report::Report, state::State, tick::slots::Slots};
+use alloc::vec::Vec;
+
+#[derive(Default)]
+pub struct Lending {
+    /// The list that is not in the state: all awake bodies during the rigid stages, and afterwards those they woke.
+    aside: Vec<Body>,
+    /// The bodies that the rigid stages moved, lent units apart.
+    moved: Vec<BodyId>,
+}
+
+impl Lending {
+    pub fn lend(&mut self, state: &mut State, units: &Units) {
+        self.aside.clear();
+        for (slot, &role) in units.roles.iter().enumerate() {
+            if role & (role::UNIT | role::LENT) == role::UNIT {
+                continue;
+            }
+            let mut body = state.bodies.awake[slot].clone();
+            if role != 0 {
+                // From a Q20 speed a tick to a Q24 acceleration.
+                for (push, pressure) in body.motion.push.iter_mut().zip(units.pressure(slot)) {
+                    *push = push.saturating_add(i64::from(pressure) << 10);
+                }
+            }
+            self.aside.push(body);
+        }
+        state.bodies.swap_awake(&mut self.aside);
+    }
+
+    pub fn take_back(&mut self, state: &mut State, slots: &Slots, units: &mut Units, report: &mut Report) {
+        state.bodies.swap_awake(&mut self.aside);
+        self.aside.retain(|body| {
+            let Some(slot) = slots.get(body.id()) else { return true };
+            match units.roles[slot] {
+                0 => state.bodies.awake[slot].clone_from(body),
+                _ => units.replan(slot, body),
+            }
+            false
+        });
+        self.moved.clear();
+        self.moved.extend(report.moved.drain(..).filter(|&id| slots.get(id).is_none_or(|slot| units.roles[slot] == 0)));
+    }
+
+    /// Completes the awake list, which may change slots.
+    pub fn add_woken(&mut self, state: &mut State, slots: &mut Slots, report: &mut Report) {
+        merge_into(&mut report.moved, &self.moved, |&id| id);
+        if !self.aside.is_empty() {
+            self.aside.drain(..).for_each(|body| state.bodies.insert(body, true));
+            state.bodies.settle();
+            slots.index(&state.bodies.awake);
+        }
+        report.counters.awake = state.bodies.awake.len() as u32;
+    }
+}

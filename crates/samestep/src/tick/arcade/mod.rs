@@ -1,0 +1,105 @@
+//! The arcade response: units that push out and slide, at a fraction of a rigid body's cost.
+//!
+//! This stage finds and solves the contacts of [units](crate::state::unit::Unit) with each other and with walls. The
+//! rigid stages run in its middle, on a shorter list of bodies: all that are no units, and the units *lent* to them for
+//! being near one of those, a sleeper, a sensor or a one-way platform. A lent unit takes the crowd's pressure along as
+//! a force, so the two solvers agree on what it carries.
+
+mod constraints;
+mod coverage;
+mod hulls;
+mod lending;
+mod neighbours;
+mod output;
+mod relax;
+mod units;
+mod walls;
+
+use super::{events, slots::Slots};
+use crate::{
+    Settings,
+    lanes::Lanes,
+    report::Report,
+    state::{State, contact::Contact},
+};
+use alloc::vec::Vec;
+
+#[derive(Default)]
+pub struct Crowd {
+    /// Over all the awake bodies.
+    slots: Slots,
+    units: units::Units,
+    walls: walls::Walls,
+    neighbours: neighbours::Neighbours,
+    lending: lending::Lending,
+    output: output::Output,
+    resolves: bool,
+}
+
+impl Crowd {
+    /// Finds the units' contacts, and leaves only the rigid stages' bodies awake. With no units, it returns `false`.
+    pub fn begin<L: Lanes>(&mut self, lanes: L, state: &mut State, resolves: bool, report: &mut Report) -> bool {
+        if !state.bodies.awake.iter().any(|body| body.model.unit.is_some()) {
+            return false;
+        }
+        let Self { slots, units, walls, neighbours, lending, .. } = self;
+        self.resolves = resolves;
+        slots.index(&state.bodies.awake);
+        events::end_departed(state, slots, report);
+
+        units.muster(state, slots);
+        walls.find(state, units);
+        neighbours.find(lanes, state, slots, units);
+        neighbours.collide(lanes, state, slots, units);
+        walls.collide(lanes, state, units);
+        for contacts in [&mut neighbours.contacts, &mut walls.contacts] {
+            contacts.prepare(lanes, units, resolves);
+        }
+        lending.lend(state, units);
+        true
+    }
+
+    /// Takes back the bodies, moves the units, and merges their contacts into `next`. `slots` then covers all bodies.
+    pub fn finish<L: Lanes>(
+        &mut self,
+        lanes: L,
+        state: &mut State,
+        slots: &mut Slots,
+        next: &mut Vec<Contact>,
+        report: &mut Report,
+    ) {
+        let Self { slots: all, units, walls, neighbours, lending, output, resolves } = self;
+        lending.take_back(state, all, units, report);
+        let passes = state.settings.arcade_iterations.clamp(1, Settings::MAX_ARCADE_ITERATIONS);
+        for _ in 0..if *resolves { passes } else { 0 } {
+            // Walls come last, so that they have the last word.
+            let lists = [&mut neighbours.contacts, &mut walls.contacts];
+            if lists.map(|contacts| contacts.relax(lanes, &mut units.speeds)) == [false; 2] {
+                break;
+            }
+        }
+        units.settle();
+        if *resolves {
+            walls.guard(units);
+        }
+        output.list(lanes, state, all, units, [&mut neighbours.contacts, &mut walls.contacts], next, report);
+        units.advance(state, report);
+        report.counters.pairs = report.counters.pairs.saturating_add(neighbours.count() + walls.count());
+        report.counters.crowded = report.counters.crowded.max(neighbours.crowded);
+        lending.add_woken(state, all, report);
+        core::mem::swap(slots, all);
+    }
+}
+
+/// Merges one sorted list into another, in place and from the back.
+fn merge_into<T: Copy, K: Ord>(list: &mut Vec<T>, more: &[T], key: impl Fn(&T) -> K) {
+    let mut unmoved = list.len();
+    list.extend_from_slice(more);
+    for (before, item) in more.iter().enumerate().rev() {
+        while unmoved > 0 && key(&list[unmoved - 1]) > key(item) {
+            unmoved -= 1;
+            list[unmoved + before + 1] = list[unmoved];
+        }
+        list[unmoved + before] = *item;
+    }
+}

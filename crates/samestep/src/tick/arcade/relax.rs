@@ -1,0 +1,95 @@
+//! The arcade solver: projected Gauss-Seidel along each contact's normal, by mass, across lanes.
+//!
+//! Two problems are solved side by side, from the same starting impulses. One gives the velocities to keep: no gap
+//! closes past zero. The other gives the velocities to move at, and also opens overlaps. An impulse is the Q20 change
+//! of relative speed that it causes, and a gap is the Q20 speed that closes it in one tick.
+
+use super::units::TRAVEL_SHIFT;
+use crate::{
+    geom::tolerance::SLOP,
+    lanes::{Batch, Fx, Lanes, Row, Vec2},
+    tick::solver::Inertia,
+    tuning::{MAX_PUSH_OUT, MAX_SPEED},
+};
+
+samestep_math::columns! {
+    SLOTS: [0; 2],
+    NORMAL: [30; 2],
+    SHARE: 30,
+    GAP: 20,
+    /// One for each problem.
+    IMPULSES: [20; 2],
+}
+
+/// It carries 3,000 times the lighter unit's weight. With [`MAX_SPEED`] and a gap of 4 m, no sum leaves 32 bits.
+pub const MAX_IMPULSE: i32 = 512 << 20;
+
+/// Passes stop once none changes a speed by more than this: 1 mm/s.
+const SETTLED: i32 = 1 << 10;
+
+/// 1 mm of overlap is left alone, so that what rests keeps touching.
+const RESTING_OVERLAP: i32 = SLOP / 4;
+
+#[inline(always)]
+pub fn set_up<L: Lanes>(batch: &mut Batch<L>, [a, b, impulse, pair]: [L::Int; 4], rows: &[Row], discs: &[Row]) {
+    let lanes = batch.lanes;
+    let [nx, ny, gap, _] = lanes.gather(rows, &Fx::<L, 0>::new(lanes, pair).to_array());
+    batch.set_vec(SLOTS, Vec2::from_raw(lanes, a, b));
+    batch.set_vec(NORMAL, Vec2::from_raw(lanes, nx, ny));
+    batch.set(SHARE, Inertia::gather(batch, SLOTS, discs).share);
+    batch.set(GAP, Fx::<L, 16>::new(lanes, gap).capped(MAX_SPEED >> TRAVEL_SHIFT).doubled(TRAVEL_SHIFT).reread());
+    batch.set_vec(IMPULSES, Vec2::from_raw(lanes, impulse, impulse));
+}
+
+/// The two bodies' velocities in one problem.
+type Ends<L> = [Vec2<L, 20>; 2];
+
+#[inline(always)]
+fn gather<L: Lanes>(batch: &Batch<L>, speeds: &[Row]) -> [Ends<L>; 2] {
+    let lanes = batch.lanes;
+    let (a, b) = (lanes.gather(speeds, batch.slice(SLOTS[0])), lanes.gather(speeds, batch.slice(SLOTS[1])));
+    [
+        [Vec2::from_raw(lanes, a[0], a[1]), Vec2::from_raw(lanes, b[0], b[1])],
+        [Vec2::from_raw(lanes, a[2], a[3]), Vec2::from_raw(lanes, b[2], b[3])],
+    ]
+}
+
+#[inline(always)]
+fn scatter<L: Lanes>(batch: &Batch<L>, [kept, moving]: [Ends<L>; 2], speeds: &mut [Row]) {
+    for end in 0..2 {
+        let row = [kept[end].x.raw, kept[end].y.raw, moving[end].x.raw, moving[end].y.raw];
+        batch.lanes.scatter(row, speeds, batch.slice(SLOTS[end]));
+    }
+}
+
+#[inline(always)]
+fn push<L: Lanes>(batch: &Batch<L>, [a, b]: Ends<L>, impulse: Fx<L, 20>) -> Ends<L> {
+    let whole: Vec2<L, 20> = batch.vec(NORMAL).scaled(impulse);
+    let first = whole.scaled(batch.get(SHARE));
+    [(a - first).capped(MAX_SPEED), (b + (whole - first)).capped(MAX_SPEED)]
+}
+
+#[inline(always)]
+pub fn warm_start<L: Lanes>(batch: &Batch<L>, speeds: &mut [Row]) {
+    let [kept, _] = gather(batch, speeds);
+    let pushed = push(batch, kept, batch.get(IMPULSES[0]));
+    scatter(batch, [pushed, pushed], speeds);
+}
+
+/// Returns whether some speed changed by more than [`SETTLED`].
+#[inline(always)]
+pub fn solve<L: Lanes>(batch: &mut Batch<L>, speeds: &mut [Row]) -> bool {
+    let (mut problems, gap) = (gather(batch, speeds), batch.get(GAP));
+    let overlap = (gap + gap.of(RESTING_OVERLAP << TRAVEL_SHIFT)).min(gap.of(0)).max(gap.of(-MAX_PUSH_OUT));
+    let (allowed, mut largest) = ([gap.positive(), gap.positive() + overlap], gap.of(0));
+    for problem in 0..2 {
+        let ([a, b], before) = (problems[problem], batch.get(IMPULSES[problem]));
+        let parting: Fx<L, 20> = batch.vec(NORMAL).dot(b - a).round();
+        let after = (before - parting - allowed[problem]).positive().min(gap.of(MAX_IMPULSE));
+        batch.set(IMPULSES[problem], after);
+        problems[problem] = push(batch, [a, b], after - before);
+        largest = largest.max((after - before).abs());
+    }
+    scatter(batch, problems, speeds);
+    largest.above(SETTLED).any()
+}

@@ -1,0 +1,72 @@
+//! Runs of slots that no constraint joins to others. Each is solved to the end while its rows are in the cache, which
+//! changes no result.
+
+use super::Link;
+use crate::lanes::MAX_WIDTH;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// Groups end only at multiples of this, so that their rows fill whole vectors.
+pub const BLOCK: usize = MAX_WIDTH / 4;
+
+/// The fewest bodies in a group. With their contacts they take about half a megabyte.
+const LEAST: usize = 640;
+
+#[derive(Default)]
+pub struct Groups {
+    /// The first slot of each but the first.
+    cuts: Vec<u32>,
+    /// The group of each block, if there are several.
+    blocks: Vec<u32>,
+}
+
+impl Groups {
+    /// One group.
+    pub const WHOLE: &Self = &Self { cuts: Vec::new(), blocks: Vec::new() };
+
+    /// Cuts up the first `slots` slots. The `jointed` ones, in order, all land in one group, which is returned.
+    pub fn find(&mut self, slots: usize, contacts: &[Link], jointed: &[i32]) -> usize {
+        self.cuts.clear();
+        if slots < 2 * LEAST {
+            return 0;
+        }
+        // First, the last block that each is linked to.
+        self.blocks.clear();
+        self.blocks.resize(slots.div_ceil(BLOCK), 0);
+        let span = |&Link { nodes: [a, b], .. }: &Link| [a.wrapping_sub(1).min(b.wrapping_sub(1)), a.max(b) - 1];
+        let jointed = jointed.first().zip(jointed.last()).map(|(&low, &high)| [low as u32, high as u32]);
+        for [low, high] in contacts.iter().map(span).chain(jointed) {
+            let last = &mut self.blocks[low as usize / BLOCK];
+            *last = (*last).max(high / BLOCK as u32);
+        }
+        let (mut start, mut reach) = (0, 0);
+        for (slot, block) in (0..).step_by(BLOCK).zip(&mut self.blocks) {
+            if slot > reach && slot >= start + LEAST {
+                start = slot;
+                self.cuts.push(slot as u32);
+            }
+            reach = reach.max(core::mem::replace(block, self.cuts.len() as u32) as usize * BLOCK);
+        }
+        jointed.map_or(0, |[low, _]| self.blocks[low as usize / BLOCK] as usize)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.cuts.len() + 1
+    }
+
+    #[inline]
+    pub fn of(&self, link: &Link) -> usize {
+        if self.cuts.is_empty() {
+            0
+        } else {
+            self.blocks[(link.nodes[0].max(link.nodes[1]) - 1) as usize / BLOCK] as usize
+        }
+    }
+
+    /// The slots of one, if the last ends at `end`.
+    pub fn slots(&self, group: usize, end: usize) -> Range<usize> {
+        let start = group.checked_sub(1).map_or(0, |before| self.cuts[before] as usize);
+        start..self.cuts.get(group).map_or(end, |&cut| cut as usize)
+    }
+}
