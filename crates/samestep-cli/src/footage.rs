@@ -24,6 +24,7 @@ pub struct Span {
     pub to: Option<u64>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a command holds one or two")]
 enum Source {
     Scene(Scene),
     Replay(Player<SceneGame, std::fs::File>),

@@ -56,7 +56,7 @@ impl Beam {
     #[inline]
     pub fn new(start: Aabb, path: Path) -> Self {
         let extent = path.travel.map(|k| i64::from(k).abs().max(1));
-        Self { start, path, extent, area: start.swept(path.travel), limit: u64::MAX & !7 }
+        Self { start, path, extent, area: start.swept(path.travel), limit: !7 }
     }
 
     /// Gives up what lies after a Q32 time.

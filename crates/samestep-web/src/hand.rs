@@ -30,7 +30,7 @@ impl Hand {
         let joint = JointDef::new(joint, id, body).anchor_b(anchor);
         // A rewind may have stopped in the middle of an earlier drag.
         session.edit([
-            Command::Despawn(id),
+            Command::Despawn { body: id },
             Command::Spawn(BodyDef::fixed().id(id.0).at(point).into()),
             Command::AddJoint(joint.into()),
         ]);
@@ -39,10 +39,10 @@ impl Hand {
 
     pub fn move_to(&self, session: &mut Session, point: Position) {
         let id = JointId::new(self.joint.a, self.joint.b, 0);
-        session.edit([Command::SetJoint(id, self.joint.anchor_a(point - self.origin).into())]);
+        session.edit([Command::SetJoint { id, joint: self.joint.anchor_a(point - self.origin).into() }]);
     }
 
     pub fn release(self, session: &mut Session) {
-        session.edit([Command::Despawn(self.joint.a)]);
+        session.edit([Command::Despawn { body: self.joint.a }]);
     }
 }

@@ -157,8 +157,14 @@ fn queries_see_every_write_at_once_and_change_no_hash() {
         let (body, to, shape) = (arena.body(&mut random).id(id.0), arena.place(&mut random), random.shape(1.0));
         for world in [&mut world, &mut unasked] {
             let _absent = match choice {
-                0 => Ok(world.step()),
-                1 => Ok(world.clone_from(&saved)),
+                0 => {
+                    world.step();
+                    Ok(())
+                }
+                1 => {
+                    world.clone_from(&saved);
+                    Ok(())
+                }
                 2..6 => world.despawn(id),
                 6..16 => world.spawn(body.clone()).map(drop),
                 16..24 => world.teleport(id, to, Angle::ZERO),
