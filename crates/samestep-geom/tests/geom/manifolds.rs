@@ -94,7 +94,9 @@ fn contact_points_lie_between_the_surfaces_with_true_gaps() {
             for (figure, way) in [(&a, -0.5), (&b, 0.5)] {
                 let surface = [0, 1].map(|k| f64::from(point[k]) + normal[k] * way * f64::from(gap));
                 let off = figure.gap(&Figure::point(surface));
-                assert!(off.abs() < f64::from(SLOP) + 0.3 * figure.radius, "{off} off the surface: {context}");
+                // Under the raised end of a tilted capsule, the normal meets its side before its cap.
+                let sunk = if gap > manifold.gap() && off < 0.0 { 1.0 } else { 0.3 };
+                assert!(off.abs() < f64::from(SLOP) + sunk * figure.radius, "{off} off the surface: {context}");
             }
         }
     }
@@ -110,7 +112,13 @@ fn a_manifold_mirrors_and_shifts_exactly() {
         let image = Pair { shapes: pair.shapes.each_ref().map(mirrored), poses: pair.poses.map(flip) };
         let (ours, theirs) = (pair.manifold(), image.manifold());
         assert_eq!(ours.features.count(), theirs.features.count(), "{pair:?}");
-        if !ours.is_empty() {
+        // A pair that is its own mirror image must still part to one side.
+        let hulls = pair.hulls();
+        let axis = hulls[0].view().bounds().doubled_centre()[0];
+        let is_symmetric = hulls.iter().map(|hull| hull.view().rows).all(|rows| {
+            rows.iter().all(|p| rows.iter().any(|q| i64::from(p[0]) + i64::from(q[0]) == axis && p[1] == q[1]))
+        });
+        if !ours.is_empty() && !is_symmetric {
             let mut want = [0, 1]
                 .map(|k| ([shift.raw()[0] - ours.points[k][0], shift.raw()[1] + ours.points[k][1]], ours.gaps[k]));
             let mut got = [0, 1].map(|k| (theirs.points[k], theirs.gaps[k]));

@@ -22,6 +22,6 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { gravity: LinearAcceleration::lit("0", "-10"), sleep: true, arcade_iterations: 4 }
+        Self { gravity: LinearAcceleration::lit("0", "-10"), sleep: true, arcade_iterations: 8 }
     }
 }

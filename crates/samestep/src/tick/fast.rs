@@ -4,7 +4,7 @@
 //! middle through a surface before a contact stops it. A fast one that would sink deeper than that is stopped where it
 //! first touches, and keeps its velocity for the next tick's contact to answer.
 
-use super::{contacts::sensed, proxies::Proxies, solver::Bodies, terrain::one_way_direction};
+use super::{contacts::sensed, proxies::Proxies, ration::Ration, solver::Bodies, terrain::one_way_direction};
 use crate::{
     Aabb, Body, Counters,
     geom::{
@@ -94,17 +94,14 @@ impl<'a> Scene<'a> {
         self.proxies.bounds(proxy).swept(sweep.travel).grown(arc as i32)
     }
 
-    /// Visits the resting colliders in the way of an awake one: fixed ones, and sleeping dynamic ones if asked.
-    fn resting_in_way(&self, proxy: usize, sleepers: bool, mut visit: impl FnMut(&Placed)) {
-        let (area, ours) = (self.swept_bounds(proxy), &self.proxies.list[proxy]);
-        for tree in [&self.state.index.fixed, &self.state.index.sleepers].into_iter().take(1 + usize::from(sleepers)) {
-            tree.overlapping(area, |_, placed| {
-                let twice = placed.proxy.is(Proxy::KINEMATIC) && core::ptr::eq(tree, &self.state.index.sleepers);
-                if !twice && ours.meets(&placed.proxy) {
-                    visit(placed);
-                }
-            });
-        }
+    /// Visits the resting colliders in the way of an awake one, as [`Ration::visit`] does.
+    fn resting_in_way(&self, proxy: usize, ration: &mut Ration, mut visit: impl FnMut(&Placed)) -> bool {
+        ration.visit(&self.state.index, self.swept_bounds(proxy), |_, placed, sleeps| {
+            // A resting kinematic collider is in both trees.
+            if !(sleeps && placed.proxy.is(Proxy::KINEMATIC)) && self.proxies.list[proxy].meets(&placed.proxy) {
+                visit(placed);
+            }
+        })
     }
 
     /// When the dynamic collider `proxy` must stop for a solid, if at all.
@@ -224,11 +221,12 @@ impl FastBodies {
             self.apply_stops(bodies);
         }
         let scene = Scene { state, proxies, travels: &bodies.travels };
+        let mut ration = Ration::default();
         self.chosen.clear();
         for proxy in (0..proxies.awake).filter(|&proxy| self.fast[proxies.slot(proxy)]) {
             let (ours, stop) = (&proxies.list[proxy], &mut self.stops[proxies.slot(proxy)]);
             let mut senses = false;
-            scene.resting_in_way(proxy, true, |Placed { proxy: theirs, hull }| {
+            let served = scene.resting_in_way(proxy, &mut ration, |Placed { proxy: theirs, hull }| {
                 if ours.is(Proxy::SENSOR) || theirs.is(Proxy::SENSOR) {
                     senses = true;
                 } else if ours.is(Proxy::DYNAMIC)
@@ -238,14 +236,18 @@ impl FastBodies {
                     *stop = Stop { time, ..NO_STOP }.min(*stop);
                 }
             });
-            self.chosen.extend(senses.then_some(proxy as u32));
+            if !served && ours.is(Proxy::DYNAMIC) {
+                *stop = Stop { time: 0, ..NO_STOP };
+            }
+            self.chosen.extend((senses && served).then_some(proxy as u32));
         }
         self.apply_stops(bodies);
 
         let scene = Scene { state, proxies, travels: &bodies.travels };
         let is_sensor = |proxy: u32| proxies.list[proxy as usize].is(Proxy::SENSOR);
         for &proxy in &self.chosen {
-            scene.resting_in_way(proxy as usize, true, |placed| {
+            // The way is no longer than the one that was rationed.
+            scene.resting_in_way(proxy as usize, &mut Ration::default(), |placed| {
                 if is_sensor(proxy) || placed.proxy.is(Proxy::SENSOR) {
                     scene.cross(proxy as usize, &placed.proxy, &Mover::still(placed.hull.view()), crossings);
                 }
@@ -274,7 +276,9 @@ impl FastBodies {
             let relative = Sweep { turn: sweep.turn.saturating_sub(solid.sweep.turn), ..sweep };
             let travel =
                 [0, 1].map(|axis| i64::from(round::saturate(i64::from(sweep.travel[axis]) - i64::from(along[axis]))));
-            if exceeds(travel, relative.arc(body.model.reach), allowance(body))
+            // Unless its path curves: contacts act along straight lines, and would let it sink a little every tick.
+            let bend = solid.sweep.arc(along[0].unsigned_abs().saturating_add(along[1].unsigned_abs()));
+            if (exceeds(travel, relative.arc(body.model.reach), allowance(body)) || 2 * bend > allowance(body))
                 && let Some(time) = scene.impact(ours, other, &solid)
             {
                 // Two bullets both stop.

@@ -10,6 +10,7 @@ mod gathering;
 mod manifolds;
 mod pairs;
 mod proxies;
+mod ration;
 mod sleep;
 mod slots;
 mod solver;
@@ -31,7 +32,6 @@ pub struct Scratch {
     crowd: arcade::Crowd,
     proxies: proxies::Proxies,
     pairs: pairs::Pairs,
-
     contacts: contacts::Contacts,
     solver: solver::Solver,
     fast: fast::FastBodies,

@@ -30,7 +30,8 @@ impl Pairs {
         proxies: &Proxies,
         counters: &mut Counters,
     ) {
-        counters.crowded = self.finder.find(lanes, workers, &proxies.bounds[..proxies.awake], &mut self.list);
+        let crowded = self.finder.find(lanes, workers, &proxies.bounds[..proxies.awake], &mut self.list);
+        counters.crowded = crowded.max(proxies.crowded);
         self.filter(proxies);
         let ranks = self.rank(proxies);
         self.sort(proxies, ranks);

@@ -1,6 +1,6 @@
 //! Placing the awake colliders, and fetching the resting ones that they may meet.
 
-use super::{pad, solver::steady_sweep};
+use super::{pad, ration::Ration, solver::steady_sweep};
 use crate::{
     Aabb, BodyId, Collider,
     geom::{
@@ -40,6 +40,8 @@ pub struct Proxies {
     pub compound: bool,
     /// Whether the awake ones differ in their numbers of vertices, or in being round.
     pub mixed_shapes: bool,
+    /// How many got no resting colliders, for overlapping too many.
+    pub crowded: u32,
     local: Vec<Row>,
     jobs: Vec<Row>,
     order: Vec<i32>,
@@ -107,27 +109,31 @@ impl Proxies {
 
     fn fetch_resting(&mut self, state: &State) -> Vec<BodyId> {
         let (mut touched, fixed_slot) = (Vec::new(), state.bodies.awake.len() as i32);
+        let mut ration = Ration::default();
         self.resting_starts.clear();
+        self.crowded = 0;
         for i in 0..self.awake {
-            self.resting_starts.push(self.list.len() as u32);
-            let area = self.bounds(i);
-            state.index.fixed.overlapping(area, |bounds, placed| {
-                if self.list[i].meets(&placed.proxy) {
-                    self.push_resting(bounds, placed, fixed_slot);
-                }
-            });
-            state.index.sleepers.overlapping(area, |bounds, placed| {
+            let (listed, rows, woken) = (self.list.len(), self.rows.len(), touched.len());
+            self.resting_starts.push(listed as u32);
+            let served = ration.visit(&state.index, self.bounds(i), |bounds, placed, sleeps| {
                 let (ours, theirs) = (&self.list[i], &placed.proxy);
-                if !theirs.is(Proxy::DYNAMIC) || !ours.meets(theirs) {
+                if (sleeps && !theirs.is(Proxy::DYNAMIC)) || !ours.meets(theirs) {
                     return;
                 }
-                if ours.is(Proxy::SENSOR) || theirs.is(Proxy::SENSOR) {
+                if !sleeps || ours.is(Proxy::SENSOR) || theirs.is(Proxy::SENSOR) {
                     self.push_resting(bounds, placed, fixed_slot);
                 } else if self.disturbs(state, i, placed) {
                     touched.push(theirs.body);
                 }
             });
-            if self.list[i].flags & (Proxy::KINEMATIC | Proxy::SENSOR) == Proxy::KINEMATIC {
+            if !served {
+                self.list.truncate(listed);
+                self.hulls.truncate(listed);
+                self.bounds.truncate(listed);
+                self.rows.truncate(rows);
+                touched.truncate(woken);
+                self.crowded += 1;
+            } else if self.list[i].flags & (Proxy::KINEMATIC | Proxy::SENSOR) == Proxy::KINEMATIC {
                 self.sleepers_ahead(state, i, &mut touched);
             }
         }

@@ -164,7 +164,9 @@ fn bodies_made_on_one_spot_come_apart_gently() {
             (0..count).map(|_| world.add(dynamic([0.0; 2], ball(0.5)).linear_damping(q!(1)))).collect();
         let speeds =
             world.trace(640, |world| bodies.iter().map(|&body| length(world.velocity(body))).collect::<Vec<_>>());
-        assert!(most(&speeds.concat()) < 20.0, "{count}: {} m/s", most(&speeds.concat()));
+        // Each layer of the heap leaves the one inside it at up to 3 m/s, and there are about √count layers.
+        let fastest = most(&speeds.concat());
+        assert!(fastest < 4.0 * f64::from(count).sqrt(), "{count}: {fastest} m/s");
         for (i, &a) in bodies.iter().enumerate() {
             assert!(bodies[..i].iter().all(|&b| length(minus(world.at(a), world.at(b))) > 0.98), "{count}");
         }

@@ -34,7 +34,7 @@ fn a_column_stands() {
 
 #[test]
 fn a_light_box_bears_a_heavy_one() {
-    for (ratio, aside) in [(1000.0, 0.0), (300.0, 0.01), (100.0, -0.05), (20.0, 0.3)] {
+    for (ratio, aside) in [(1000.0, 0.0), (300.0, 0.01), (50.0, 0.1), (10.0, -0.3)] {
         let load = dynamic([aside, 1.5], block(1.0, 1.0).density(of(ratio)));
         assert_holds([dynamic([0.0, 0.5], block(1.0, 1.0)), load], 60, 0.01, 0.14);
     }

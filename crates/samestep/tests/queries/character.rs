@@ -244,7 +244,7 @@ fn a_run_through_a_level_has_pinned_bits() {
         }
         trail.0
     });
-    assert_eq!(trails, [0, 0]);
+    assert_eq!(trails, [13179986658122569634, 4482599340563377108]);
 }
 
 #[test]

@@ -37,9 +37,7 @@ impl Blob {
     pub fn gap(&self, other: &Self) -> f64 {
         let mut directions = vec![[0.0, 1.0]];
         for vertices in [&self.vertices, &other.vertices] {
-            for (a, b) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
-                directions.extend([[b[1] - a[1], a[0] - b[0]], [a[1] - b[1], b[0] - a[0]]]);
-            }
+            directions.extend(vertices.iter().flat_map(|a| vertices.iter().map(|b| [b[1] - a[1], a[0] - b[0]])));
         }
         directions.extend(self.vertices.iter().flat_map(|a| other.vertices.iter().map(|b| [b[0] - a[0], b[1] - a[1]])));
         directions.into_iter().filter(|&it| it != [0.0; 2]).map(|it| self.gap_along(other, it)).fold(f64::MIN, f64::max)
@@ -50,9 +48,7 @@ impl Blob {
         // The path sweeps out a convex shape, which is apart from this if any line through two vertices parts them.
         let mut swept = mover.clone();
         swept.vertices.extend(mover.moved(travel, 1.0).vertices);
-        let across = [-f64::from(travel[1]), f64::from(travel[0])];
-        let sideways = self.gap_along(&swept, across).max(self.gap_along(&swept, across.map(|part| -part)));
-        let gap = if travel == [0; 2] { self.gap(mover) } else { self.gap(&swept).max(sideways) };
+        let gap = self.gap(&swept);
         (gap.abs() > slack).then_some(gap < 0.0)
     }
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Aabb,
-    geom::{height, tolerance::SLOP},
+    geom::{height, pairs::CROWD, tolerance::SLOP},
     lanes::Lanes,
     round,
     state::{
@@ -70,13 +70,18 @@ impl Walls {
             body.model.unit.is_some_and(|unit| unit.filter.meets(other.filter))
                 && !state.is_excluded(body.id(), other.body)
         };
-        let mut lent = state
-            .index
-            .sleepers
-            .any_overlapping(area, |_, other| other.proxy.is(Proxy::DYNAMIC) && meets(&other.proxy));
-        state.index.fixed.overlapping(area, |_, wall| {
+        let (mut lent, mut seen) = (false, 0);
+        // The rigid stages ration what a unit in a pile-up may see.
+        let mut is_too_many = || {
+            seen += 1;
+            seen > CROWD
+        };
+        let crowded = state.index.sleepers.any_overlapping(area, |_, other| {
+            lent |= other.proxy.is(Proxy::DYNAMIC) && meets(&other.proxy);
+            is_too_many()
+        }) || state.index.fixed.any_overlapping(area, |_, wall| {
             if !meets(&wall.proxy) {
-                return;
+                return is_too_many();
             }
             if wall.proxy.is(Proxy::SENSOR | Proxy::ONE_WAY) {
                 lent = true;
@@ -88,9 +93,10 @@ impl Walls {
                     rank: 0,
                 });
             }
+            is_too_many()
         });
         let found = &mut self.pairs[first..];
-        if *role & role::FAST != 0 && (lent || !found.is_empty()) {
+        if crowded || (*role & role::FAST != 0 && (lent || !found.is_empty())) {
             *role = 0;
             return self.pairs.truncate(first);
         }

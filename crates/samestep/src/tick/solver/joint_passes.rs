@@ -11,7 +11,7 @@ use super::{
 use crate::{
     lanes::{Batch, Fx, Lanes, Row, Vec2, Workers},
     state::rig::*,
-    tuning::{JOINT_BIAS_SHIFT, JOINT_SOFTNESS_SHIFT, MAX_IMPULSE, MAX_SIDE_IMPULSE, MAX_SPEED},
+    tuning::{JOINT_BIAS_SHIFT, JOINT_SOFTNESS_SHIFT, MAX_IMPULSE, MAX_PUSH_OUT, MAX_SIDE_IMPULSE, MAX_SPEED},
 };
 
 type Speed<L> = Fx<L, 20>;
@@ -172,6 +172,8 @@ fn drive<L: Lanes>(
         for (slack, room) in slack.iter_mut().zip([position - low, high - position]) {
             let room = room.capped(1 << 16).reread::<20>();
             let bias = if softly { room.doubled(12 - JOINT_BIAS_SHIFT) } else { room.of(0) };
+            // A limit that starts far exceeded must not fling the body.
+            let bias = low.lt(high).select(bias.max(room.of(-MAX_PUSH_OUT)), bias);
             *slack = weighed((room.above(0) & low.lt(high)).select(room.doubled(12), bias), mass);
         }
         let stopping = batch.get(limit) - momentum;
