@@ -15,9 +15,8 @@ type Outcome = Result<(), Box<dyn Error>>;
 pub struct Pin {
     pub name: &'static str,
     scene: &'static str,
-    /// Its keyframes are snapshots, so equal replays mean equal snapshots too.
+    /// It has every tick's hash, and its keyframes are snapshots, so equal replays mean that those are equal too.
     replay: &'static [u8],
-    checkpoints: &'static str,
 }
 
 macro_rules! golden_path {
@@ -30,7 +29,6 @@ macro_rules! pin {
             name: $name,
             scene: include_str!(golden_path!($name, ".toml")),
             replay: include_bytes!(golden_path!($name, ".toml.replay")),
-            checkpoints: include_str!(golden_path!("snapshots/", $name, ".snap")),
         }
     };
 }
@@ -50,14 +48,14 @@ impl Pin {
         golden::compare::<SceneGame>(self.replay, &fresh)?;
         require(fresh == self.replay, "its replay holds the same match in other bytes")?;
 
-        let result = verify::<SceneGame>(self.replay, &Limits::default())?;
-        require(result.is_verified(), format_args!("the pinned replay does not verify: {result}"))?;
+        // A replay is always verified at the best level.
+        if level == SimdLevel::best() {
+            let result = verify::<SceneGame>(self.replay, &Limits::default())?;
+            require(result.is_verified(), format_args!("the pinned replay does not verify: {result}"))?;
+        }
 
         let answers = answers(self.name, &scene, &start);
-        require(ANSWERS.contains(&answers), format_args!("snapshots/answers.snap lacks this line:\n{answers}"))?;
-
-        let hashes = scene.checkpoints(start);
-        require(self.checkpoints.ends_with(&hashes), format_args!("its hashes are not the pinned ones:\n{hashes}"))
+        require(ANSWERS.contains(&answers), format_args!("snapshots/answers.snap lacks this line:\n{answers}"))
     }
 }
 

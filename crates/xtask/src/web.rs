@@ -30,7 +30,7 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     if options.test { test(shell, options, &target, &page) } else { Ok(()) }
 }
 
-fn build(shell: &Shell, Options { profile, install, .. }: &Options, target: &Path) -> Result<PathBuf> {
+fn build(shell: &Shell, Options { profile, install, test }: &Options, target: &Path) -> Result<PathBuf> {
     Toolchain::prepare(shell, Platform::named("wasm32-simd"), *install)?
         .cargo()
         .args(["rustc", "--package=samestep-web", "--lib", "--crate-type=cdylib", "--profile", profile])
@@ -40,8 +40,9 @@ fn build(shell: &Shell, Options { profile, install, .. }: &Options, target: &Pat
     let wasm = target.join("wasm32-unknown-unknown").join(folder).join("samestep_web.wasm");
     let page = shell.create_dir(target.join("web"))?.join("playground.html");
     let golden = shell.read_dir("golden")?.into_iter().filter(|path| path.extension() == Some("toml".as_ref()));
-    // Built together, the two programs share every library.
-    cmd!(shell, "cargo build --package=samestep-web --package=samestep-cli --bins").run()?;
+    // The tests switch on features in dependencies, so with them this reuses what `cargo test` has built.
+    let tests = test.then_some("--tests");
+    cmd!(shell, "cargo build --bins {tests...}").run()?;
     let assemble = program(target, "assemble-playground");
     cmd!(shell, "{assemble} {wasm} {page} crates/samestep-cli/scenes/welcome.toml").args(golden).quiet().run()?;
     Ok(page)

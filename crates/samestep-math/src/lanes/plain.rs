@@ -68,11 +68,11 @@ impl<const N: usize> Lanes for Plain<N> {
 
     #[inline(always)]
     fn pick<'a>(self, row: impl Fn(usize) -> &'a Row) -> [[i32; N]; 4] {
-        let mut values = [[0; N]; 4];
+        let [mut x, mut y, mut z, mut w] = [[0; N]; 4];
         for lane in 0..N {
-            [values[0][lane], values[1][lane], values[2][lane], values[3][lane]] = *row(lane);
+            [x[lane], y[lane], z[lane], w[lane]] = *row(lane);
         }
-        values
+        [x, y, z, w]
     }
 
     #[inline(always)]

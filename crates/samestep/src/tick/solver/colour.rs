@@ -188,8 +188,8 @@ impl Colours<'_> {
                 },
             )
         };
-        let (run, rows): (&(dyn Fn(_, _, Batches<L, COLUMNS>, SharedRows) -> _ + Sync), _) =
-            (&run, SharedRows::new(rows));
+        let run: &(dyn Fn(_, _, Batches<L, COLUMNS>, SharedRows) -> _ + Sync) = &run;
+        let rows = SharedRows::new(rows);
         if workers.parts(all.len(), SHARE) == 1 {
             return run(0, all.start, batches, rows);
         }
