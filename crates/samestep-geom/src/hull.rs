@@ -129,9 +129,9 @@ impl HullRef<'_> {
 
 /// Places many shapes at once, as [`Hull::new`] does.
 ///
-/// Job `i` is the first row in `local` (relative to the pivot), the first row in `placed`, the number of rows and the
-/// index in `poses`. `bounds[i]` holds its radius on entry, in its first field, and on return its box, grown by half of
-/// [`MARGIN`]. `which` lists the jobs to do, in whole batches.
+/// Job `i` is 8 times its first row in `local` (relative to the pivot) plus its number of rows; then its first row in
+/// `placed`, its radius and its index in `poses`. `bounds[i]` gets its box, grown by half of [`MARGIN`]. `which` lists
+/// the jobs to do, in whole batches.
 #[inline(always)]
 pub fn place_hulls<L: Lanes>(
     lanes: L,
@@ -141,8 +141,9 @@ pub fn place_hulls<L: Lanes>(
     (placed, bounds): (&mut [Row], &mut [Row]),
 ) {
     for which in which.chunks_exact(L::WIDTH) {
-        let [from, to, count, pose] = lanes.gather(jobs, which);
-        let (from, to, count) = (Fx::<L, 0>::new(lanes, from), Fx::new(lanes, to), Fx::<L, 0>::new(lanes, count));
+        let [source, to, radius, pose] = lanes.gather(jobs, which);
+        let (source, to, radius) = (Fx::<L, 0>::new(lanes, source), Fx::new(lanes, to), Fx::new(lanes, radius));
+        let (from, count) = (source.shifted_down(3), source & source.of(7));
         let pose = lanes.gather(poses, &Fx::<L, 0>::new(lanes, pose).to_array());
         let (mut low, mut high) = (Vec2::<L, 16>::splat(lanes, [i32::MAX; 2]), Vec2::splat(lanes, [i32::MIN; 2]));
         let mut k = 0;
@@ -155,7 +156,6 @@ pub fn place_hulls<L: Lanes>(
             high = Vec2::new(high.x.max(vertex.x), high.y.max(vertex.y));
             k += 1;
         }
-        let radius = Fx::new(lanes, lanes.gather(bounds, which)[0]);
         let (rim, margin) = (Vec2::new(radius, radius), Vec2::splat(lanes, [MARGIN / 2; 2]));
         let edge = i32::MAX - MARGIN;
         let (low, high) = ((low - rim).capped(edge) - margin, (high + rim).capped(edge) + margin);

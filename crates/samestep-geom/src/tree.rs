@@ -245,6 +245,11 @@ impl<T: Clone> Tree<T> {
         self.len == 0
     }
 
+    /// Whether one is a clone of the other, and neither has been edited since.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        self.root.as_ref().map(Arc::as_ptr) == other.root.as_ref().map(Arc::as_ptr)
+    }
+
     /// Adds items, one by one if they are few, or else by building it afresh.
     pub fn extend(&mut self, items: Vec<(Aabb, T)>) {
         if items.len() > self.credit || items.len() > self.len / 2 + FANOUT {

@@ -112,6 +112,14 @@ impl<L: Lanes> Batch<'_, L> {
         &mut self.values[column.0 * L::WIDTH..][..L::WIDTH]
     }
 
+    /// Asks for the memory of the batch after it.
+    #[inline(always)]
+    pub fn prefetch_next(&self) {
+        for line in 0..self.values.len() / MAX_WIDTH {
+            super::prefetch(self.values.as_ptr().wrapping_add(self.values.len() + line * MAX_WIDTH));
+        }
+    }
+
     /// Reads a column.
     #[inline(always)]
     pub fn get<const Q: u32>(&self, column: Column<Q>) -> Fx<L, Q> {

@@ -120,8 +120,8 @@ macro_rules! tokens {
 // `--cfg samestep_only_avx2` cuts the build time of the kernels to a third, for work on them.
 tokens! {
     Sse4(Sse4_2, as_sse4_2) if all(any(target_arch = "x86", target_arch = "x86_64"), not(samestep_only_avx2));
-    Avx2(Avx2, as_avx2) if any(target_arch = "x86", target_arch = "x86_64");
-    Avx512(Avx512, as_avx512) if all(any(target_arch = "x86", target_arch = "x86_64"), not(samestep_only_avx2));
+    Avx2(Avx2, as_avx2) if all(any(target_arch = "x86", target_arch = "x86_64"), not(samestep_only_avx2));
+    Avx512(Avx512, as_avx512) if any(target_arch = "x86", target_arch = "x86_64");
     Neon(Neon, as_neon) if target_arch = "aarch64";
     Simd128(WasmSimd128, as_wasm_simd128) if all(target_arch = "wasm32", target_feature = "simd128");
 }

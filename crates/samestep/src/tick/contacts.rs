@@ -3,6 +3,7 @@
 use super::{
     gathering::Gathering,
     manifolds::Record,
+    merge_into,
     proxies::Proxies,
     slots::Slots,
     solver::{ContactRows, Link, Rolling, real_impulse},
@@ -27,13 +28,13 @@ const SHARE: usize = 512;
 
 #[derive(Default)]
 pub struct Contacts {
-    /// The next tick's awake contacts, in key order.
+    /// The next tick's awake contacts, in key order. Until they are finished, one for each link.
     pub next: Vec<Contact>,
     /// The solid ones, for the solver. Each item is a pair.
     pub links: Vec<Link>,
     pub rolling: Vec<Rolling>,
-    /// Sensors that fast bodies passed through.
-    pub crossings: Vec<Contact>,
+    /// Sensors' overlaps, and those that fast bodies passed through, which may repeat them.
+    pub sensed: Vec<Contact>,
     /// The slots on conveyors so slow that what they carry would count as still.
     creeping: Vec<usize>,
     /// One for each pair, and a last one that fills unused lanes.
@@ -63,6 +64,7 @@ impl Contacts {
             run.rolling.iter_mut().for_each(|rolling| rolling.link += before);
             take_part(&mut self.next, &mut run.next, index);
             take_part(&mut self.links, &mut run.links, index);
+            take_part(&mut self.sensed, &mut run.sensed, index);
             take_part(&mut self.rolling, &mut run.rolling, index);
             take_part(&mut self.creeping, &mut run.creeping, index);
         }
@@ -85,40 +87,29 @@ impl Contacts {
     /// Keeps the contacts that touch, with their impulses, and reports the hits.
     pub fn finish(&mut self, state: &State, slots: &Slots, solved: &ContactRows, report: &mut Report) {
         report.counters.contacts = self.links.len() as u32;
-        let (mut link, mut kept, mut saturations) = (0, 0, 0);
-        let next = &mut self.next[..];
-        for i in 0..next.len() {
-            let mut contact = next[i];
-            if matches!(contact.touch, Touch::Near | Touch::Solid) && link < self.links.len() {
-                let ([first, second, along, total], closing) = solved.result(link);
-                contact.impulses = [first, second, along];
-                contact.touch = if total > 0 { Touch::Solid } else { contact.touch };
-                saturations += u32::from(first.max(second) == MAX_IMPULSE);
-                if closing >= IMPACT_SPEED && total > 0 {
-                    let record = &self.records[self.links[link].item as usize];
-                    report.hits.extend(hit(state, slots, &contact, record, [closing, total]));
-                }
-                link += 1;
+        if !self.links.is_empty() {
+            self.keep_solved(state, slots, solved, report);
+        }
+        self.sensed.sort_unstable_by_key(|contact| contact.key);
+        self.sensed.dedup_by_key(|contact| contact.key);
+        merge_into(&mut self.next, &self.sensed, |contact| contact.key);
+    }
+
+    fn keep_solved(&mut self, state: &State, slots: &Slots, solved: &ContactRows, report: &mut Report) {
+        let (next, mut kept, mut saturations) = (&mut self.next[..], 0, 0);
+        for (link, ([first, second, along, total], closing)) in solved.results().enumerate() {
+            let Contact { key, features, touch, .. } = next[link];
+            let touches = (total > 0) | (touch == Touch::Solid);
+            next[kept] = Contact { key, impulses: [first, second, along], features, touch: Touch::Solid };
+            saturations += u32::from(first.max(second) == MAX_IMPULSE);
+            if (closing >= IMPACT_SPEED) & (total > 0) {
+                let record = &self.records[self.links[link].item as usize];
+                report.hits.extend(hit(state, slots, &next[kept], record, [closing, total]));
             }
-            next[kept] = contact;
-            kept += usize::from(contact.touch != Touch::Near);
+            kept += usize::from(touches);
         }
         report.counters.saturations = report.counters.saturations.saturating_add(saturations);
         self.next.truncate(kept);
-        self.crossings.retain(|crossing| self.next.binary_search_by_key(&crossing.key, |contact| contact.key).is_err());
-        self.crossings.sort_unstable_by_key(|contact| contact.key);
-        // Merges from the back, in place.
-        self.next.extend_from_slice(&self.crossings);
-        while let Some(&crossing) = self.crossings.last() {
-            let to = kept + self.crossings.len() - 1;
-            if kept > 0 && self.next[kept - 1].key > crossing.key {
-                kept -= 1;
-                self.next[to] = self.next[kept];
-            } else {
-                self.next[to] = crossing;
-                self.crossings.pop();
-            }
-        }
     }
 }
 

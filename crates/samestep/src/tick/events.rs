@@ -29,7 +29,8 @@ fn report_change(
     [before, after]: [u8; 2],
     party: impl Fn(BodyId) -> Option<Party>,
 ) {
-    let [Some(a), Some(b)] = ContactKey { bodies, colliders: 0 }.ids().map(party) else { return };
+    let [a, b] = ContactKey { bodies, colliders: 0 }.ids();
+    let (Some(a), Some(b)) = (party(a), party(b)) else { return };
     let (solid, sensor) =
         ([EventKind::ContactEnd, EventKind::ContactBegin], [EventKind::SensorEnd, EventKind::SensorBegin]);
     for (touch, kinds, a, b) in
@@ -64,11 +65,19 @@ pub fn end_departed(state: &mut State, slots: &Slots, report: &mut Report) {
 pub fn compare(state: &State, slots: &Slots, mut after: &[Contact], report: &mut Report) {
     let (mut before, departures) = (&state.contacts.awake[..], report.events.len());
     let next = |list: &[Contact]| list.first().map_or(u64::MAX, |contact| contact.key.bodies);
-    while !(before.is_empty() && after.is_empty()) {
-        let bodies = next(before).min(next(after));
-        let touches = [take_pair(&mut before, bodies), take_pair(&mut after, bodies)];
+    loop {
+        // Most contacts stay as they were. The last that did may belong to the same bodies as one that did not.
+        let is_same = |(old, new): &(&Contact, &Contact)| (old.key.bodies == new.key.bodies) & (old.touch == new.touch);
+        let mut same = before.iter().zip(after).take_while(is_same).count();
+        if same == before.len() && same == after.len() {
+            break;
+        }
+        let changed = next(&before[same..]).min(next(&after[same..]));
+        same -= before[..same].iter().rev().take_while(|old| old.key.bodies == changed).count();
+        (before, after) = (&before[same..], &after[same..]);
+        let touches = [take_pair(&mut before, changed), take_pair(&mut after, changed)];
         if touches[0] != touches[1] {
-            report_change(&mut report.events, bodies, touches, |id| Some(slots.body(state, id)?.party));
+            report_change(&mut report.events, changed, touches, |id| Some(slots.body(state, id)?.party));
         }
     }
     if departures > 0 {

@@ -70,7 +70,8 @@ fn sweep_of(body: &Body, [x, y, turn, _]: Row) -> Sweep {
 /// Whether a travel and an arc together go farther than `distance`.
 #[inline]
 fn exceeds(travel: [i64; 2], arc: i64, distance: i64) -> bool {
-    arc > distance || travel[0] * travel[0] + travel[1] * travel[1] > (distance - arc) * (distance - arc)
+    let rest = (distance - arc).max(0);
+    (arc > distance) | (travel[0] * travel[0] + travel[1] * travel[1] > rest * rest)
 }
 
 impl<'a> Scene<'a> {
@@ -191,14 +192,16 @@ impl FastBodies {
     }
 
     fn mark(&mut self, state: &State, travels: &[Row]) -> u32 {
-        self.fast.clear();
-        self.fast.extend(state.bodies.awake.iter().zip(travels).map(|(body, &travel)| {
-            let sweep = sweep_of(body, travel);
-            exceeds(sweep.travel.map(i64::from), sweep.arc(body.model.core_reach), allowance(body))
-        }));
-        // A kinematic body may be slow for its own size, and still fast for what it meets.
-        for (fast, (body, travel)) in self.fast.iter_mut().zip(state.bodies.awake.iter().zip(travels)) {
-            *fast |= body.mass().is_none() && travel[..3] != [0; 3];
+        self.fast.resize(state.bodies.awake.len(), false);
+        for (fast, (body, &travel)) in self.fast.iter_mut().zip(state.bodies.awake.iter().zip(travels)) {
+            let [x, y, turn, _] = travel;
+            *fast = match body.mass() {
+                Some(_) => {
+                    exceeds([x.into(), y.into()], sweep_of(body, travel).arc(body.model.core_reach), allowance(body))
+                }
+                // A kinematic body may be slow for its own size, and still fast for what it meets.
+                None => x | y | turn != 0,
+            };
         }
         self.fast.iter().filter(|&&fast| fast).count() as u32
     }

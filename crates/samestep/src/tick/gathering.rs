@@ -28,17 +28,28 @@ const BLOCK: usize = 2048;
 pub struct Gathering {
     pub next: Vec<Contact>,
     pub links: Vec<Link>,
+    pub sensed: Vec<Contact>,
     pub rolling: Vec<Rolling>,
     pub creeping: Vec<usize>,
     manifolds: Manifolds,
-    /// The block's pairs with a manifold.
-    near: Vec<u32>,
+    /// Some of the block's pairs.
+    chosen: Vec<u32>,
 }
 
-#[inline]
-fn key_of(proxies: &Proxies, pair: [u32; 2]) -> ContactKey {
-    let (a, b) = (&proxies.list[pair[0] as usize], &proxies.list[pair[1] as usize]);
-    ContactKey::new([a.body, b.body], [a.index, b.index])
+/// Takes contacts off a sorted list, up to the one with this key, if it is there.
+#[inline(always)]
+fn take<'a>(contacts: &mut &'a [Contact], key: ContactKey) -> Option<&'a Contact> {
+    while let [old, rest @ ..] = *contacts {
+        if old.key == key {
+            *contacts = rest;
+            return Some(old);
+        }
+        if old.key > key {
+            break;
+        }
+        *contacts = rest;
+    }
+    None
 }
 
 /// Last tick's impulses for the points that are still there.
@@ -83,11 +94,49 @@ impl Gathering {
     ) {
         self.next.clear();
         self.links.clear();
+        self.sensed.clear();
         self.rolling.clear();
         self.creeping.clear();
         for (first, records) in (first..).step_by(BLOCK).zip(records.chunks_mut(BLOCK)) {
             self.manifolds.collide(lanes, scene.1, &pairs[first..][..records.len()], records);
+            self.vet(scene, pairs, first, records);
             self.gather(scene, pairs, first, records);
+        }
+    }
+
+    /// Leaves in `chosen` the places that are marked.
+    #[inline]
+    fn choose(chosen: &mut Vec<u32>, marks: impl ExactSizeIterator<Item = bool>) {
+        chosen.resize(marks.len(), 0);
+        let (places, mut count) = (&mut chosen[..], 0);
+        for (place, marked) in (0..).zip(marks) {
+            places[count] = place;
+            count += usize::from(marked);
+        }
+        chosen.truncate(count);
+    }
+
+    /// Takes out the sensors' pairs, and mends the manifolds with level geometry.
+    fn vet(&mut self, (state, proxies): (&State, &Proxies), pairs: &[[u32; 2]], first: usize, records: &mut [Record]) {
+        const UNUSUAL: u16 = Proxy::SENSOR | Proxy::ONE_WAY | Proxy::ONE_SIDED;
+        let (list, features) = (&proxies.list[..], &mut self.manifolds.features[..]);
+        let marks = pairs[first..].iter().zip(&*features).map(|(&[a, b], features)| {
+            let (a, b) = (list[a as usize].flags, list[b as usize].flags);
+            (features.count() > 0) & (((a | b) & UNUSUAL != 0) | (a & b & Proxy::DYNAMIC == 0))
+        });
+        Self::choose(&mut self.chosen, marks);
+        for &place in &self.chosen {
+            let (pair, record) = (first + place as usize, &mut records[place as usize]);
+            let (features, ends) = (&mut features[place as usize], [pairs[pair][0] as usize, pairs[pair][1] as usize]);
+            let (a, b) = (&list[ends[0]], &list[ends[1]]);
+            if (a.flags | b.flags) & Proxy::SENSOR != 0 {
+                self.sensed.extend((record[0][2].min(record[0][3]) < 0).then(|| sensed(a, b)));
+                *features = Features(0);
+            } else if terrain::is_involved(proxies, ends) {
+                let manifold = Manifold::from_rows([record[0], record[1]], *features);
+                let manifold = terrain::adjust(state, proxies, pairs, pair, manifold);
+                ([record[0], record[1]], *features) = (manifold.rows(), manifold.features);
+            }
         }
     }
 
@@ -98,82 +147,67 @@ impl Gathering {
         first: usize,
         records: &mut [Record],
     ) {
-        self.near.resize(records.len(), 0);
-        let mut count = 0;
-        for (place, features) in (0..).zip(&self.manifolds.features) {
-            self.near[count] = place;
-            count += usize::from(features.count() > 0);
-        }
-
-        let (earlier, least) = (&state.contacts.awake[..], key_of(proxies, pairs[first]));
+        let (list, hulls, pairs) = (&proxies.list[..], &proxies.hulls[..proxies.list.len()], &pairs[first..]);
+        let Self { next, links, rolling, creeping, manifolds, chosen, .. } = self;
+        Self::choose(chosen, manifolds.features.iter().map(|features| features.count() > 0));
+        let (features, pairs) = (&manifolds.features[..records.len()], &pairs[..records.len()]);
+        let (earlier, least) = (&state.contacts.awake[..], proxies.key(pairs[0]));
         let (mut earlier, mut mean) =
             (&earlier[earlier.partition_point(|old| old.key < least)..], FrictionMean::default());
-        for near in 0..count {
-            let place = self.near[near] as usize;
-            let (pair, record, mut features) = (first + place, &mut records[place], self.manifolds.features[place]);
-            let ends = [pairs[pair][0] as usize, pairs[pair][1] as usize];
-            let (a, b, key) = (&proxies.list[ends[0]], &proxies.list[ends[1]], key_of(proxies, pairs[pair]));
-            let flags = a.flags | b.flags;
-            if flags & Proxy::SENSOR != 0 {
-                self.next.extend((record[0][2].min(record[0][3]) < 0).then(|| sensed(a, b)));
-                continue;
-            }
-            while let [old, rest @ ..] = earlier
-                && old.key < key
-            {
-                earlier = rest;
-            }
-            let old = earlier.first().filter(|old| old.key == key && old.touch == Touch::Solid);
-            if terrain::is_involved(proxies, ends) {
-                let manifold = Manifold::from_rows([record[0], record[1]], features);
-                let manifold = terrain::adjust(state, proxies, pairs, pair, manifold, old.is_some());
-                if manifold.is_empty() {
-                    continue;
-                }
-                ([record[0], record[1]], features) = (manifold.rows(), manifold.features);
-            }
+        let linked = links.len();
+        links.resize(linked + chosen.len(), Link::default());
+        next.extend(chosen.iter().zip(&mut links[linked..]).enumerate().map(move |(nth, (&place, link))| {
+            let (record, features) = (&mut records[place as usize], features[place as usize]);
+            let ends = [pairs[place as usize][0] as usize, pairs[place as usize][1] as usize];
+            let (a, b) = (&list[ends[0]], &list[ends[1]]);
+            let key = ContactKey::new([a.body, b.body], [a.index, b.index]);
+            let old = take(&mut earlier, key).filter(|old| old.touch == Touch::Solid);
 
-            let slots = [proxies.slot(ends[0]) as u32, proxies.slot(ends[1]) as u32];
             let friction = mean.of([a.material.friction.raw(), b.material.friction.raw()]);
             let mut surface = [friction as i32, a.material.restitution.max(b.material.restitution).raw() as i32, 0];
-            if flags & Proxy::ARCADE != 0 {
-                surface = [0; 3];
-            } else if flags & Proxy::SPECIAL_SURFACE != 0 {
-                surface = self.mix_special(state, proxies, ends, surface);
+            if (a.flags | b.flags) & (Proxy::ARCADE | Proxy::SPECIAL_SURFACE) != 0 {
+                surface = mix_special((state, proxies), ends, surface, linked + nth, (rolling, creeping));
             }
-            let [first, second, along] = old.map_or([0; 3], |old| carry(old, features));
-            record[LINK] = [slots[0] as i32, slots[1] as i32, surface[0], surface[1]];
-            record[IMPULSES] = [first, second, along, surface[2]];
+            let slots = [hulls[ends[0]][3], hulls[ends[1]][3]];
+            let [one, other, along] = old.map_or([0; 3], |old| carry(old, features));
+            record[LINK] = [slots[0], slots[1], surface[0], surface[1]];
+            record[IMPULSES] = [one, other, along, surface[2]];
+            // Those that carried nothing share batches, which the passes can then mostly skip.
+            let class = features.count() as u8 * u8::from(one | other != 0);
             let dynamic = [a.is(Proxy::DYNAMIC), b.is(Proxy::DYNAMIC)];
-            self.links.push(Link::new(pair as u32, slots, dynamic, features.count() == 2));
+            *link = Link::new(first as u32 + place, [slots[0] as u32, slots[1] as u32], dynamic, class);
             let touches = old.is_some() | (record[0][2].min(record[0][3]) < SLOP);
-            self.next.push(Contact {
-                key,
-                impulses: [0; 3],
-                features,
-                touch: if touches { Touch::Solid } else { Touch::Near },
-            });
-        }
+            Contact { key, impulses: [0; 3], features, touch: if touches { Touch::Solid } else { Touch::Near } }
+        }));
     }
+}
 
-    /// Applies mixing rules and conveyors to a friction, restitution and surface speed, and notes rolling resistance.
-    #[cold]
-    fn mix_special(&mut self, state: &State, proxies: &Proxies, ends: [usize; 2], surface: [i32; 3]) -> [i32; 3] {
-        let [Some(a), Some(b)] = ends.map(|proxy| proxies.collider(state, proxy)) else { return surface };
-        let friction = a.friction_mix.max(b.friction_mix).apply(a.material.friction.raw(), b.material.friction.raw());
-        let bounce =
-            a.restitution_mix.max(b.restitution_mix).apply(a.material.restitution.raw(), b.material.restitution.raw());
-        let speed = round::shift(i64::from(a.surface_speed.raw()) + i64::from(b.surface_speed.raw()), 4);
-        let surface =
-            [friction.map_or(surface[0], |raw| raw as i32), bounce.map_or(surface[1], |raw| raw as i32), speed as i32];
-        if speed != 0 && speed.abs() >> 10 <= STILL_TRAVEL {
-            self.creeping.extend(ends.map(|proxy| proxies.slot(proxy)));
-        }
-        let resistance = i64::from(a.rolling_resistance.max(b.rolling_resistance).raw());
-        let arm = round::shift(resistance * i64::from(a.shape.radius().max(b.shape.radius()).raw()), 16);
-        if arm > 0 {
-            self.rolling.push(Rolling::new(self.links.len(), ends.map(|proxy| proxies.slot(proxy)), arm));
-        }
-        surface
+/// Applies mixing rules and conveyors to a friction, restitution and surface speed, and notes rolling resistance.
+#[cold]
+fn mix_special(
+    (state, proxies): (&State, &Proxies),
+    ends: [usize; 2],
+    surface: [i32; 3],
+    link: usize,
+    (rolling, creeping): (&mut Vec<Rolling>, &mut Vec<usize>),
+) -> [i32; 3] {
+    if ends.iter().any(|&proxy| proxies.list[proxy].is(Proxy::ARCADE)) {
+        return [0; 3];
     }
+    let [Some(a), Some(b)] = ends.map(|proxy| proxies.collider(state, proxy)) else { return surface };
+    let friction = a.friction_mix.max(b.friction_mix).apply(a.material.friction.raw(), b.material.friction.raw());
+    let bounce =
+        a.restitution_mix.max(b.restitution_mix).apply(a.material.restitution.raw(), b.material.restitution.raw());
+    let speed = round::shift(i64::from(a.surface_speed.raw()) + i64::from(b.surface_speed.raw()), 4);
+    let surface =
+        [friction.map_or(surface[0], |raw| raw as i32), bounce.map_or(surface[1], |raw| raw as i32), speed as i32];
+    if speed != 0 && speed.abs() >> 10 <= STILL_TRAVEL {
+        creeping.extend(ends.map(|proxy| proxies.slot(proxy)));
+    }
+    let resistance = i64::from(a.rolling_resistance.max(b.rolling_resistance).raw());
+    let arm = round::shift(resistance * i64::from(a.shape.radius().max(b.shape.radius()).raw()), 16);
+    if arm > 0 {
+        rolling.push(Rolling::new(link, ends.map(|proxy| proxies.slot(proxy)), arm));
+    }
+    surface
 }

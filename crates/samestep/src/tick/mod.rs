@@ -8,9 +8,11 @@ mod events;
 mod fast;
 mod gathering;
 mod manifolds;
+mod nearby;
 mod pairs;
 mod proxies;
 mod ration;
+mod resting;
 mod sleep;
 mod slots;
 mod solver;
@@ -21,6 +23,7 @@ use crate::{
     report::Report,
     state::State,
 };
+use alloc::vec::Vec;
 pub use damage::damage_taken;
 pub use solver::{joint_reaction, separation_of_anchors, spin_for_turn};
 pub use terrain::one_way_direction;
@@ -31,6 +34,7 @@ pub struct Scratch {
     slots: slots::Slots,
     crowd: arcade::Crowd,
     proxies: proxies::Proxies,
+    resting: resting::Resting,
     pairs: pairs::Pairs,
     contacts: contacts::Contacts,
     solver: solver::Solver,
@@ -58,19 +62,21 @@ impl Kernel for Tick<'_> {
 
     fn run<L: Lanes>(self, lanes: L) {
         let Self { built_in, workers, state, scratch, report } = self;
-        let Scratch { slots, crowd, proxies, pairs, contacts, solver, fast, islands } = scratch;
+        let Scratch { slots, crowd, proxies, resting, pairs, contacts, solver, fast, islands } = scratch;
         let cpu = (lanes, workers);
         report.clear();
         report.counters.saturations = core::mem::take(&mut state.saturations);
 
         state.settle();
         let has_units = crowd.begin(lanes, state, built_in.resolve, report);
-        let touched = proxies.place(lanes, state);
-        if !touched.is_empty() {
+        proxies.place(lanes, &state.bodies.awake);
+        resting.fetch(state, proxies);
+        if !resting.touched.is_empty() {
             // What the woken bodies touch in turn wakes on the next tick.
-            state.wake(touched);
+            state.wake(core::mem::take(&mut resting.touched));
             state.settle();
-            proxies.place(lanes, state);
+            proxies.place(lanes, &state.bodies.awake);
+            resting.fetch(state, proxies);
         }
         slots.index(&state.bodies.awake);
         events::end_departed(state, slots, report);
@@ -82,7 +88,7 @@ impl Kernel for Tick<'_> {
         }
         fast.senses_only = !built_in.resolve;
         solver.solve(cpu, state, (slots, proxies), contacts, &mut report.counters);
-        fast.sweep(lanes, state, proxies, &mut solver.bodies, &mut contacts.crossings, &mut report.counters);
+        fast.sweep(lanes, state, proxies, &mut solver.bodies, &mut contacts.sensed, &mut report.counters);
         contacts.finish(state, slots, &solver.contacts, report);
         solver.bodies.advance(workers, state, slots, report);
         contacts.rouse_creeping(state);
@@ -102,8 +108,21 @@ impl Kernel for Tick<'_> {
 }
 
 /// Repeats the last index until the list fills whole batches.
-fn pad<L: Lanes>(indices: &mut alloc::vec::Vec<i32>) {
+fn pad<L: Lanes>(indices: &mut Vec<i32>) {
     if let Some(&last) = indices.last() {
         indices.resize(indices.len().next_multiple_of(L::WIDTH), last);
+    }
+}
+
+/// Merges one sorted list into another, in place and from the back.
+fn merge_into<T: Copy, K: Ord>(list: &mut Vec<T>, more: &[T], key: impl Fn(&T) -> K) {
+    let mut unmoved = list.len();
+    list.extend_from_slice(more);
+    for (before, item) in more.iter().enumerate().rev() {
+        while unmoved > 0 && key(&list[unmoved - 1]) > key(item) {
+            unmoved -= 1;
+            list[unmoved + before + 1] = list[unmoved];
+        }
+        list[unmoved + before] = *item;
     }
 }

@@ -32,7 +32,9 @@ impl Pairs {
     ) {
         let crowded = self.finder.find(lanes, workers, &proxies.bounds[..proxies.awake], &mut self.list);
         counters.crowded = crowded.max(proxies.crowded);
-        self.filter(proxies);
+        if !proxies.all_meet {
+            self.filter(proxies);
+        }
         let ranks = self.rank(proxies);
         self.sort(proxies, ranks);
         self.drop_linked(state, proxies);
@@ -40,10 +42,10 @@ impl Pairs {
     }
 
     fn filter(&mut self, proxies: &Proxies) {
-        let mut kept = 0;
-        for i in 0..self.list.len() {
-            let [a, b] = self.list[i];
-            self.list[kept] = [a, b];
+        let (list, mut kept) = (&mut self.list[..], 0);
+        for i in 0..list.len() {
+            let [a, b] = list[i];
+            list[kept] = [a, b];
             kept += usize::from(proxies.list[a as usize].meets(&proxies.list[b as usize]));
         }
         self.list.truncate(kept);
@@ -101,8 +103,8 @@ impl Pairs {
         if joints.is_empty() && state.excluded.is_empty() {
             return;
         }
-        self.list.retain(|pair| {
-            let [a, b] = pair.map(|proxy| &proxies.list[proxy as usize]);
+        self.list.retain(|&[a, b]| {
+            let (a, b) = (&proxies.list[a as usize], &proxies.list[b as usize]);
             while let [joint, rest @ ..] = joints
                 && (joint.id.a, joint.id.b) < (a.body, b.body)
             {

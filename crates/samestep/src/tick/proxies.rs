@@ -1,22 +1,22 @@
-//! Placing the awake colliders, and fetching the resting ones that they may meet.
+//! The colliders that a tick works on, placed in the world.
 
-use super::{pad, ration::Ration, solver::steady_sweep};
+use super::pad;
 use crate::{
-    Aabb, BodyId, Collider,
-    geom::{
-        HullRef, Manifold,
-        impact::{Impact, Mover},
-        place_hulls,
-        tolerance::{MARGIN, SLOP},
-    },
+    Aabb, Body, BodyId, Collider,
+    geom::{HullRef, place_hulls},
     lanes::{Lanes, Row},
-    state::{
-        State,
-        proxy::{Placed, Proxy},
-    },
+    state::{State, contact::ContactKey, model::Model, proxy::Proxy},
 };
 use alloc::{sync::Arc, vec::Vec};
 use core::ops::Range;
+
+/// A body as it was listed. Holding its model keeps the address from being used for another.
+struct Listed {
+    id: BodyId,
+    model: Arc<Model>,
+    /// How long `list`, `rows` and `local` were after it.
+    ends: [u32; 3],
+}
 
 /// The awake colliders in key order, then for each of them a copy of every resting collider that it may meet.
 #[derive(Default)]
@@ -31,26 +31,42 @@ pub struct Proxies {
     /// How many are awake.
     pub awake: usize,
     /// Where each awake one's resting colliders start, and the end.
-    resting_starts: Vec<u32>,
+    pub resting_starts: Vec<u32>,
     /// For each awake body: its centre, cosine and sine.
     pub poses: Vec<Row>,
     /// The flags of all the awake ones together.
     pub flags: u16,
-    /// Whether some awake body has several.
+    /// Whether some awake body may have several.
     pub compound: bool,
     /// Whether the awake ones differ in their numbers of vertices, or in being round.
     pub mixed_shapes: bool,
+    /// Whether any two awake ones [meet](Proxy::meets).
+    pub all_meet: bool,
     /// How many got no resting colliders, for overlapping too many.
     pub crowded: u32,
+    /// The awake bodies of the last call. What follows from them is made again only from the first that differs.
+    listed: Vec<Listed>,
     local: Vec<Row>,
     jobs: Vec<Row>,
     order: Vec<i32>,
 }
 
 impl Proxies {
-    /// Returns the sleeping bodies that an awake one touches.
-    pub fn place<L: Lanes>(&mut self, lanes: L, state: &State) -> Vec<BodyId> {
-        self.list_awake(state);
+    /// Lists and places the awake ones.
+    pub fn place<L: Lanes>(&mut self, lanes: L, awake: &[Body]) {
+        let is_same = |(was, body): &(&Listed, &Body)| was.id == body.id() && Arc::ptr_eq(&was.model, &body.model);
+        let same = self.listed.iter().zip(awake).take_while(is_same).count();
+        let [proxies, rows, _] = self.ends_before(same);
+        self.truncate(proxies, rows);
+        if same < self.listed.len().max(awake.len()) {
+            self.list_from(same, awake);
+            self.summarise();
+        }
+        self.poses.resize(awake.len(), [0; 4]);
+        for (pose, body) in self.poses.iter_mut().zip(awake) {
+            *pose = body.transform().row();
+        }
+        self.bounds.resize(self.awake, [0; 4]);
         pad::<L>(&mut self.order);
         lanes.enter(
             #[inline(always)]
@@ -64,115 +80,73 @@ impl Proxies {
                 )
             },
         );
-        self.fetch_resting(state)
     }
 
-    fn list_awake(&mut self, state: &State) {
-        for list in [&mut self.hulls, &mut self.bounds, &mut self.poses, &mut self.local, &mut self.jobs] {
-            list.clear();
-        }
-        self.list.clear();
-        (self.flags, self.compound) = (0, false);
-        let (mut rows, mut shared) = (0, (core::ptr::null(), 0));
-        for (slot, body) in (0..).zip(&state.bodies.awake) {
-            self.poses.push(body.transform().row());
+    pub fn truncate(&mut self, proxies: usize, rows: usize) {
+        self.list.truncate(proxies);
+        self.hulls.truncate(proxies);
+        self.bounds.truncate(proxies);
+        self.rows.truncate(rows);
+    }
+
+    fn ends_before(&self, slot: usize) -> [usize; 3] {
+        self.listed[..slot].last().map_or([0; 3], |last| last.ends.map(|end| end as usize))
+    }
+
+    fn list_from(&mut self, first: usize, awake: &[Body]) {
+        let [proxies, rows, local] = self.ends_before(first);
+        self.jobs.truncate(proxies);
+        self.local.truncate(local);
+        self.listed.truncate(awake.len());
+        let (mut rows, mut shared) = (rows as i32, (core::ptr::null(), 0));
+        for (slot, body) in awake.iter().enumerate().skip(first) {
             // A run of bodies with one model shares one copy of its rows.
             let (model, pivot) = (Arc::as_ptr(&body.model), body.model.pivot.raw());
             if shared.0 != model {
                 shared = (model, self.local.len());
             }
             let mut local = shared.1;
-            self.compound |= body.model.colliders.len() > 1;
-            body.model.colliders.for_each(|index, collider| {
-                if !collider.enabled {
-                    return;
-                }
-                let (proxy, shape) = (Proxy::of(body, index, collider), collider.shape.rows());
-                if local == self.local.len() {
-                    self.local.extend(shape.iter().map(|&[x, y, nx, ny]| [x - pivot[0], y - pivot[1], nx, ny]));
-                }
-                let (count, radius) = (shape.len() as i32, collider.shape.radius().raw() as i32);
-                self.jobs.push([local as i32, rows, count, slot]);
-                self.hulls.push([rows, count, radius, slot]);
-                self.bounds.push([radius, 0, 0, 0]);
-                self.list.push(proxy);
-                self.flags |= proxy.flags;
-                (rows, local) = (rows + count, local + shape.len());
-            });
+            body.model.colliders.for_each(
+                #[inline(always)]
+                |index, collider| {
+                    if !collider.enabled {
+                        return;
+                    }
+                    let shape = collider.shape.rows();
+                    if local == self.local.len() {
+                        self.local.extend(shape.iter().map(|&[x, y, nx, ny]| [x - pivot[0], y - pivot[1], nx, ny]));
+                    }
+                    let (count, radius) = (shape.len() as i32, collider.shape.radius().raw() as i32);
+                    self.jobs.push([local as i32 * 8 + count, rows, radius, slot as i32]);
+                    self.hulls.push([rows, count, radius, slot as i32]);
+                    self.list.push(Proxy::of(body, index, collider));
+                    (rows, local) = (rows + count, local + shape.len());
+                },
+            );
+            let ends = [self.list.len() as u32, rows as u32, self.local.len() as u32];
+            match self.listed.get_mut(slot) {
+                Some(was) if Arc::ptr_eq(&was.model, &body.model) => (was.id, was.ends) = (body.id(), ends),
+                Some(was) => *was = Listed { id: body.id(), model: body.model.clone(), ends },
+                None => self.listed.push(Listed { id: body.id(), model: body.model.clone(), ends }),
+            }
         }
-        self.awake = self.list.len();
-        self.mixed_shapes = self.list.array_windows().any(|[a, b]| (a.vertices, a.round) != (b.vertices, b.round));
         self.rows.resize(rows as usize, [0; 4]);
+    }
+
+    fn summarise(&mut self) {
+        self.awake = self.list.len();
         self.order.clear();
         self.order.extend(0..self.awake as i32);
-    }
-
-    fn fetch_resting(&mut self, state: &State) -> Vec<BodyId> {
-        let (mut touched, fixed_slot) = (Vec::new(), state.bodies.awake.len() as i32);
-        let mut ration = Ration::default();
-        self.resting_starts.clear();
-        self.crowded = 0;
-        for i in 0..self.awake {
-            let (listed, rows, woken) = (self.list.len(), self.rows.len(), touched.len());
-            self.resting_starts.push(listed as u32);
-            let served = ration.visit(&state.index, self.bounds(i), |bounds, placed, sleeps| {
-                let (ours, theirs) = (&self.list[i], &placed.proxy);
-                if (sleeps && !theirs.is(Proxy::DYNAMIC)) || !ours.meets(theirs) {
-                    return;
-                }
-                if !sleeps || ours.is(Proxy::SENSOR) || theirs.is(Proxy::SENSOR) {
-                    self.push_resting(bounds, placed, fixed_slot);
-                } else if self.disturbs(state, i, placed) {
-                    touched.push(theirs.body);
-                }
-            });
-            if !served {
-                self.list.truncate(listed);
-                self.hulls.truncate(listed);
-                self.bounds.truncate(listed);
-                self.rows.truncate(rows);
-                touched.truncate(woken);
-                self.crowded += 1;
-            } else if self.list[i].flags & (Proxy::KINEMATIC | Proxy::SENSOR) == Proxy::KINEMATIC {
-                self.sleepers_ahead(state, i, &mut touched);
-            }
+        (self.flags, self.compound, self.mixed_shapes, self.all_meet) = (0, false, false, true);
+        let Some(first) = self.list.first() else { return };
+        for proxy in &self.list {
+            self.flags |= proxy.flags;
+            self.compound |= proxy.index != 0;
+            self.mixed_shapes |= (proxy.vertices != first.vertices) | (proxy.round != first.round);
+            self.all_meet &= proxy.is(Proxy::DYNAMIC) && proxy.filter == first.filter;
         }
-        self.resting_starts.push(self.list.len() as u32);
-        touched
-    }
-
-    /// Nothing stops a kinematic collider, so the sleepers that it will reach in this tick must wake beforehand.
-    fn sleepers_ahead(&self, state: &State, i: usize, touched: &mut Vec<BodyId>) {
-        let (ours, body) = (&self.list[i], &state.bodies.awake[self.slot(i)]);
-        let (sweep, reach) = (steady_sweep(body), body.model.core_reach);
-        let arc = sweep.arc(reach);
-        let area = self.bounds(i).swept(sweep.travel).grown(arc.min(2 * i64::from(reach)) as i32);
-        state.index.sleepers.overlapping(area, |_, placed| {
-            let theirs = &placed.proxy;
-            if theirs.is(Proxy::DYNAMIC) && !theirs.is(Proxy::SENSOR) && ours.meets(theirs) {
-                let shape = body.collider(ours.index).map(|collider| &collider.shape);
-                let (mover, sleeper) =
-                    (Mover { shape, sweep, hull: self.hull(i), arc }, Mover::still(placed.hull.view()));
-                let start = Impact::at(&sleeper, &mover, 0);
-                let reached = start.gap > 0 && start.advance(&sleeper, &mover, 0, SLOP.into()).is_some();
-                touched.extend((reached && !state.keeps_apart(ours.body, theirs.body)).then_some(theirs.body));
-            }
-        });
-    }
-
-    /// A still body wakes only what would share its island, or two near neighbours would wake each other for ever.
-    fn disturbs(&self, state: &State, i: usize, sleeper: &Placed) -> bool {
-        let reach = if state.bodies.awake[self.slot(i)].motion.still == 0 { MARGIN } else { SLOP };
-        let manifold = Manifold::between(self.hull(i), sleeper.hull.view());
-        !manifold.is_empty() && manifold.gap() < reach && !state.keeps_apart(self.list[i].body, sleeper.proxy.body)
-    }
-
-    fn push_resting(&mut self, bounds: Aabb, placed: &Placed, slot: i32) {
-        let hull = placed.hull.view();
-        self.list.push(placed.proxy);
-        self.hulls.push([self.rows.len() as i32, hull.rows.len() as i32, hull.radius, slot]);
-        self.bounds.push(bounds.raw());
-        self.rows.extend_from_slice(hull.rows);
+        self.all_meet &=
+            first.filter.meets(first.filter) && !self.compound && self.flags & (Proxy::SENSOR | Proxy::ONE_WAY) == 0;
     }
 
     #[inline]
@@ -189,6 +163,11 @@ impl Proxies {
     #[inline]
     pub fn slot(&self, proxy: usize) -> usize {
         self.hulls[proxy][3] as usize
+    }
+
+    pub fn key(&self, pair: [u32; 2]) -> ContactKey {
+        let (a, b) = (&self.list[pair[0] as usize], &self.list[pair[1] as usize]);
+        ContactKey::new([a.body, b.body], [a.index, b.index])
     }
 
     /// The resting colliders that an awake one may meet, in no set order.

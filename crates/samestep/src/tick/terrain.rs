@@ -5,7 +5,7 @@ use crate::{
     Aabb, Body, GeometryPoint, LinearVelocity,
     geom::{HullRef, Manifold, height, seam, tolerance::SLOP},
     round,
-    state::{State, proxy::Proxy},
+    state::{State, contact::Touch, proxy::Proxy},
 };
 
 /// With more neighbours than this, asking the tree is faster than testing each.
@@ -28,14 +28,7 @@ pub fn one_way_direction(state: &State, proxy: &Proxy) -> Option<[i32; 2]> {
 }
 
 /// The contact that pair `pair` really makes, given its ordinary `manifold`.
-pub fn adjust(
-    state: &State,
-    proxies: &Proxies,
-    pairs: &[[u32; 2]],
-    pair: usize,
-    mut manifold: Manifold,
-    was_touching: bool,
-) -> Manifold {
+pub fn adjust(state: &State, proxies: &Proxies, pairs: &[[u32; 2]], pair: usize, mut manifold: Manifold) -> Manifold {
     for side in 0..2 {
         let [solid, other] = [side, 1 - side].map(|side| pairs[pair][side] as usize);
         let proxy = &proxies.list[solid];
@@ -48,8 +41,8 @@ pub fn adjust(
         let mut outward = seam::mend(turned(manifold), (hull, proxy.is(Proxy::ONE_SIDED)), other_hull, hidden);
         if let Some(direction) = one_way_direction(state, proxy).filter(|_| !outward.is_empty()) {
             outward = seam::from_one_way(outward, hull, direction, other_hull);
-            if !was_touching
-                && !outward.is_empty()
+            if !outward.is_empty()
+                && state.contacts.get_awake(proxies.key(pairs[pair])).is_none_or(|old| old.touch != Touch::Solid)
                 && !lands(state, [proxy, &proxies.list[other]], (hull, direction), &outward)
             {
                 outward = Manifold::default();

@@ -108,9 +108,11 @@ impl Constraints {
     pub fn prepare<L: Lanes>(&mut self, lanes: L, units: &mut Units, resolves: bool) {
         let (count, fixed) = (self.fates.len(), units.fixed());
         self.links.clear();
-        self.links.extend((0..).zip(&self.ends[..if resolves { count } else { 0 }]).map(|(contact, &[a, b, ..])| {
-            Link::new(contact, [a as u32, b as u32], [a as usize != fixed, true], false)
-        }));
+        self.links.extend(
+            (0..)
+                .zip(&self.ends[..if resolves { count } else { 0 }])
+                .map(|(contact, &[a, b, ..])| Link::new(contact, [a as u32, b as u32], [a as usize != fixed, true], 0)),
+        );
         self.colouring.arrange::<L>(&self.links, fixed, crate::tick::solver::Groups::WHOLE, count as i32);
         self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
         lanes.enter(

@@ -15,7 +15,7 @@ mod relax;
 mod units;
 mod walls;
 
-use super::{events, slots::Slots};
+use super::{events, merge_into, slots::Slots};
 use crate::{
     Settings,
     lanes::Lanes,
@@ -88,18 +88,5 @@ impl Crowd {
         report.counters.crowded = report.counters.crowded.max(neighbours.crowded);
         lending.add_woken(state, all, report);
         core::mem::swap(slots, all);
-    }
-}
-
-/// Merges one sorted list into another, in place and from the back.
-fn merge_into<T: Copy, K: Ord>(list: &mut Vec<T>, more: &[T], key: impl Fn(&T) -> K) {
-    let mut unmoved = list.len();
-    list.extend_from_slice(more);
-    for (before, item) in more.iter().enumerate().rev() {
-        while unmoved > 0 && key(&list[unmoved - 1]) > key(item) {
-            unmoved -= 1;
-            list[unmoved + before + 1] = list[unmoved];
-        }
-        list[unmoved + before] = *item;
     }
 }

@@ -63,7 +63,7 @@ pub struct Bodies {
 }
 
 /// The velocity that gravity, pushes and damping would leave a dynamic body with.
-#[inline]
+#[inline(always)]
 pub fn free_velocity(body: &Body, gravity: [i32; 2]) -> [i64; 3] {
     let (motion, model) = (&body.motion, &*body.model);
     let ([vx, vy], [x, y]) = (motion.velocity.raw(), model.properties.gravity.pull(gravity));
@@ -74,7 +74,10 @@ pub fn free_velocity(body: &Body, gravity: [i32; 2]) -> [i64; 3] {
     if linear & angular == 1 << 30 {
         return free;
     }
-    let damp = |speed: i64, kept: i32| round::shift_wide(i128::from(speed) * i128::from(kept), 30) as i64;
+    let damp = |speed: i64, kept: i32| match i32::try_from(speed) {
+        Ok(_) => round::shift(speed * i64::from(kept), 30),
+        Err(_) => round::shift_wide(i128::from(speed) * i128::from(kept), 30) as i64,
+    };
     [damp(free[0], linear), damp(free[1], linear), damp(free[2], angular)]
 }
 

@@ -14,22 +14,27 @@ pub struct Link {
     pub item: u32,
     /// One more than the slot of each dynamic body; 0 for any other.
     pub nodes: [u32; 2],
-    /// It needs the longer path of its kernel, so it should share batches with others that do.
-    complex: bool,
+    /// Below [`CLASSES`]. Those of a class take the same path through their kernel, so they should share batches.
+    class: u8,
 }
 
 impl Link {
     #[inline]
-    pub fn new(item: u32, slots: [u32; 2], dynamic: [bool; 2], complex: bool) -> Self {
-        Self { item, nodes: [(slots[0] + 1) * u32::from(dynamic[0]), (slots[1] + 1) * u32::from(dynamic[1])], complex }
+    pub fn new(item: u32, slots: [u32; 2], dynamic: [bool; 2], class: u8) -> Self {
+        Self { item, nodes: [(slots[0] + 1) * u32::from(dynamic[0]), (slots[1] + 1) * u32::from(dynamic[1])], class }
     }
 }
+
+const CLASSES: u32 = 3;
 
 /// Past these colours, each constraint takes the next after the last that either body has.
 const SHARED_COLOURS: u32 = u32::BITS;
 
 /// The fewest constraints of one colour that are worth a thread.
 const SHARE: usize = 256;
+
+/// A table with more values than this, 768 KB, does not stay in a core's own cache.
+const CACHED_VALUES: usize = 192 << 10;
 
 /// Each thread has a cache line of rows after the bodies', which takes the writes for bodies that cannot be pushed.
 const SINK: usize = 4;
@@ -67,8 +72,8 @@ pub struct Colouring {
     groups: Vec<u32>,
     /// For each node: the shared colours in use, and how many of the others.
     used: Vec<[u32; 2]>,
-    /// For each colour of each group: the simple constraints, and the complex.
-    counts: Vec<[u32; 2]>,
+    /// For each colour of each group: the constraints of each class.
+    counts: Vec<[u32; CLASSES as usize]>,
 }
 
 /// The colours of one group.
@@ -104,7 +109,7 @@ impl Colouring {
                 (used[a][1], used[b][1], colour) = (extra + 1, extra + 1, colour + extra);
                 used[0] = [0; 2];
             }
-            (*place, most) = (2 * colour + u32::from(link.complex), most.max(colour + 1));
+            (*place, most) = (CLASSES * colour + u32::from(link.class), most.max(colour + 1));
         }
         if let [_, end] = &mut self.groups[..] {
             *end = most;
@@ -112,30 +117,31 @@ impl Colouring {
         }
         for (link, &place) in links.iter().zip(&self.places) {
             let colours = &mut self.groups[groups.of(link) + 1];
-            *colours = (*colours).max(place / 2 + 1);
+            *colours = (*colours).max(place / CLASSES + 1);
         }
         for group in 1..self.groups.len() {
             self.groups[group] += self.groups[group - 1];
         }
         for (link, place) in links.iter().zip(&mut self.places) {
-            *place += 2 * self.groups[groups.of(link)];
+            *place += CLASSES * self.groups[groups.of(link)];
         }
     }
 
     fn lay_out(&mut self, links: &[Link], width: u32, spare: i32) {
         self.counts.clear();
-        self.counts.resize(self.groups.last().map_or(0, |&end| end as usize), [0; 2]);
+        self.counts.resize(self.groups.last().map_or(0, |&end| end as usize), [0; _]);
         let counts = self.counts.as_flattened_mut();
         for &place in &self.places {
             counts[place as usize] += 1;
         }
         self.starts.clear();
         let mut end = 0;
-        for [simple, complex] in &mut self.counts {
-            let start = end;
-            end = (start + *simple + *complex + width - 1) & !(width - 1);
-            (*simple, *complex) = (start, start + *simple);
-            self.starts.push(start);
+        for classes in &mut self.counts {
+            self.starts.push(end);
+            for count in classes {
+                end += core::mem::replace(count, end);
+            }
+            end = (end + width - 1) & !(width - 1);
         }
         self.starts.push(end);
         self.order.clear();
@@ -175,12 +181,16 @@ impl Colours<'_> {
         if all.is_empty() {
             return false;
         }
+        let outgrows_cache = all.len() * COLUMNS > CACHED_VALUES;
         let run = |part: usize, first: usize, batches: Batches<L, COLUMNS>, mut rows: SharedRows| {
             lanes.enter(
                 #[inline(always)]
                 || {
                     let (mut place, mut any) = (Place { lane: first, sink: (last_row - SINK * part) as i32 }, false);
                     for mut batch in batches {
+                        if outgrows_cache {
+                            batch.prefetch_next();
+                        }
                         any |= kernel(&mut batch, &mut rows, place);
                         place.lane += L::WIDTH;
                     }

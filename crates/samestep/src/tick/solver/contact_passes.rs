@@ -75,6 +75,18 @@ fn apply<L: Lanes, const TWO: bool>(
     }
 }
 
+/// Whether the rest of a pass would change nothing: no lane has an impulse, and none closes its gap.
+#[inline(always)]
+fn stays_idle<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, excess: [Speed<L>; 2]) -> bool {
+    let needs = &mut batch.slice_mut(NEEDS)[0];
+    if *needs & NEEDS_SOLVING != 0 {
+        return false;
+    }
+    let closes = excess[0].min(excess[usize::from(TWO)]).below(0).any();
+    *needs |= NEEDS_SOLVING * i32::from(closes);
+    !closes
+}
+
 #[inline(always)]
 fn repeat<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, velocities: &mut SharedRows) {
     let mut ends = Ends::gather_shared(batch, SLOTS, velocities);
@@ -104,6 +116,9 @@ fn solve_softly<L: Lanes, const TWO: bool>(batch: &mut Batch<L>, velocities: &mu
             (slack, soft[point]) = (bounce.above(0).select(-bounce, slack), soft[point] & bounce.below(1));
         }
         excess[point] = excess[point] + slack;
+    }
+    if stays_idle::<L, TWO>(batch, excess) {
+        return;
     }
     let mut change = stop::<L, TWO>(batch, excess);
     let rigid = [batch.get(IMPULSE[0]) + change[0], batch.get(IMPULSE[1]) + change[1]];
@@ -142,6 +157,9 @@ fn relax<L: Lanes, const TWO: bool>(
             slack = batch.get(BOUNCE[point]).above(0).select(-batch.get(BOUNCE[point]), slack);
         }
         excess[point] = excess[point] + slack;
+    }
+    if stays_idle::<L, TWO>(batch, excess) {
+        return;
     }
     let change = stop::<L, TWO>(batch, excess);
     let mut load = change[0].of(0);
@@ -214,7 +232,9 @@ macro_rules! each_batch {
 
 #[inline(always)]
 pub fn warm_start<L: Lanes>(batch: &mut Batch<L>, velocities: &mut SharedRows) {
-    by_points!(repeat(batch, velocities));
+    if batch.slice(NEEDS)[0] & NEEDS_SOLVING != 0 {
+        by_points!(repeat(batch, velocities));
+    }
 }
 
 #[inline(always)]

@@ -55,6 +55,8 @@ samestep_math::columns! {
 pub const NEEDS_SECOND_POINT: i32 = 1;
 pub const NEEDS_BOUNCE: i32 = 2;
 pub const NEEDS_SURFACE_SPEED: i32 = 4;
+/// Without this, no lane has had an impulse yet.
+pub const NEEDS_SOLVING: i32 = 8;
 
 /// 2 m. With a row's speed, which is under 1,449 m/s, it still fits.
 pub const MAX_GAP: i32 = 512 << 20;
@@ -146,7 +148,9 @@ fn set_up<L: Lanes>(
     // A point bounces if it closes fast enough, and would meet within the tick. Reversing its velocity where it is
     // keeps its energy exactly.
     batch.set(CLOSING_SPEED, speeds[0].max(speeds[1]));
+    let loaded = batch.get(IMPULSE[0]) | batch.get(IMPULSE[1]) | batch.get(FRICTION_IMPULSE);
     let mut needs = NEEDS_SECOND_POINT * i32::from(two.any())
+        + NEEDS_SOLVING * i32::from(loaded.has(!0).any())
         + NEEDS_SURFACE_SPEED * i32::from(batch.get(SURFACE_SPEED).has(!0).any());
     let restitution = Fx::<L, 16>::new(lanes, restitution);
     if (restitution.above(0) & !speeds[0].max(speeds[1]).below(IMPACT_SPEED)).any() {
@@ -251,10 +255,10 @@ impl ContactRows {
         });
     }
 
-    /// A link's three impulses with a quarter of its total, and the speed at which it was closing.
+    /// Each link's three impulses with a quarter of its total, and the speed at which it was closing.
     #[inline]
-    pub fn result(&self, link: usize) -> (Row, i32) {
-        let place = self.colouring.places[link] as usize;
-        (self.results[place], self.closing[place])
+    pub fn results(&self) -> impl Iterator<Item = (Row, i32)> {
+        let (results, closing) = (&self.results[..], &self.closing[..self.results.len()]);
+        self.colouring.places.iter().map(move |&place| (results[place as usize], closing[place as usize]))
     }
 }

@@ -140,7 +140,7 @@ impl Joints {
         let record = &mut self.records[item as usize];
         (record[0], record[1]) = ([first as i32, second as i32, rig.flags, radians(angle.into(), 24)], anchors);
         record[2..].as_flattened_mut().copy_from_slice(&joint.impulses);
-        self.links.push(Link::new(item, [first as u32, second as u32], dynamic, rig.flags & DETAILED != 0));
+        self.links.push(Link::new(item, [first as u32, second as u32], dynamic, u8::from(rig.flags & DETAILED != 0)));
         if rig.breakable {
             self.loads.push((self.links.len() - 1, [0; 8]));
         }

@@ -1,0 +1,124 @@
+//! Fetching the resting colliders that the awake ones may meet, and finding the sleepers that they disturb.
+
+use super::{nearby::Nearby, proxies::Proxies, ration::Ration, solver::steady_sweep};
+use crate::{
+    Aabb, BodyId,
+    geom::{
+        Manifold,
+        impact::{Impact, Mover},
+        tolerance::{MARGIN, SLOP},
+    },
+    state::{
+        State,
+        proxy::{Placed, Proxy},
+    },
+};
+use alloc::vec::Vec;
+
+#[derive(Default)]
+pub struct Resting {
+    fixed: Nearby,
+    sleepers: Nearby,
+    /// The sleeping bodies that an awake one touches.
+    pub touched: Vec<BodyId>,
+}
+
+impl Resting {
+    /// Appends to the placed `proxies`.
+    pub fn fetch(&mut self, state: &State, proxies: &mut Proxies) {
+        let Self { fixed, sleepers, touched } = self;
+        fixed.begin(&state.index.fixed, proxies.awake);
+        sleepers.begin(&state.index.sleepers, proxies.awake);
+        touched.clear();
+        proxies.resting_starts.resize(proxies.awake + 1, 0);
+        proxies.crowded = 0;
+        let mut ration = Ration::default();
+        for i in 0..proxies.awake {
+            let area = proxies.bounds(i);
+            proxies.resting_starts[i] = proxies.list.len() as u32;
+            if let (Some(fixed), Some(sleepers)) = (fixed.around(i, area), sleepers.around(i, area)) {
+                for (bounds, placed) in fixed.iter().filter(|found| found.0.overlaps(area)) {
+                    proxies.meet(state, i, (*bounds, placed, false), touched);
+                }
+                for (bounds, placed) in sleepers.iter().filter(|found| found.0.overlaps(area)) {
+                    proxies.meet(state, i, (*bounds, placed, true), touched);
+                }
+            } else if !proxies.meet_many(state, i, &mut ration, touched) {
+                continue;
+            }
+            if proxies.list[i].flags & (Proxy::KINEMATIC | Proxy::SENSOR) == Proxy::KINEMATIC {
+                proxies.sleepers_ahead(state, i, touched);
+            }
+        }
+        proxies.resting_starts[proxies.awake] = proxies.list.len() as u32;
+    }
+}
+
+impl Proxies {
+    fn meet(
+        &mut self,
+        state: &State,
+        i: usize,
+        (bounds, placed, sleeps): (Aabb, &Placed, bool),
+        touched: &mut Vec<BodyId>,
+    ) {
+        let (ours, theirs) = (&self.list[i], &placed.proxy);
+        if (sleeps && !theirs.is(Proxy::DYNAMIC)) || !ours.meets(theirs) {
+            return;
+        }
+        if !sleeps || ours.is(Proxy::SENSOR) || theirs.is(Proxy::SENSOR) {
+            self.push_resting(bounds, placed, state.bodies.awake.len() as i32);
+        } else if self.disturbs(state, i, placed) {
+            touched.push(theirs.body);
+        }
+    }
+
+    /// Returns whether the ration was enough.
+    #[inline(never)]
+    fn meet_many(&mut self, state: &State, i: usize, ration: &mut Ration, touched: &mut Vec<BodyId>) -> bool {
+        let (listed, rows, woken) = (self.list.len(), self.rows.len(), touched.len());
+        let served = ration.visit(&state.index, self.bounds(i), |bounds, placed, sleeps| {
+            self.meet(state, i, (bounds, placed, sleeps), touched);
+        });
+        if !served {
+            self.truncate(listed, rows);
+            touched.truncate(woken);
+            self.crowded += 1;
+        }
+        served
+    }
+
+    /// Nothing stops a kinematic collider, so the sleepers that it will reach in this tick must wake beforehand.
+    fn sleepers_ahead(&self, state: &State, i: usize, touched: &mut Vec<BodyId>) {
+        let (ours, body) = (&self.list[i], &state.bodies.awake[self.slot(i)]);
+        let (sweep, reach) = (steady_sweep(body), body.model.core_reach);
+        let arc = sweep.arc(reach);
+        let area = self.bounds(i).swept(sweep.travel).grown(arc.min(2 * i64::from(reach)) as i32);
+        state.index.sleepers.overlapping(area, |_, placed| {
+            let theirs = &placed.proxy;
+            if theirs.is(Proxy::DYNAMIC) && !theirs.is(Proxy::SENSOR) && ours.meets(theirs) {
+                let shape = body.collider(ours.index).map(|collider| &collider.shape);
+                let (mover, sleeper) =
+                    (Mover { shape, sweep, hull: self.hull(i), arc }, Mover::still(placed.hull.view()));
+                let start = Impact::at(&sleeper, &mover, 0);
+                let reached = start.gap > 0 && start.advance(&sleeper, &mover, 0, SLOP.into()).is_some();
+                touched.extend((reached && !state.keeps_apart(ours.body, theirs.body)).then_some(theirs.body));
+            }
+        });
+    }
+
+    /// A still body wakes only what would share its island, or two near neighbours would wake each other for ever.
+    fn disturbs(&self, state: &State, i: usize, sleeper: &Placed) -> bool {
+        let reach = if state.bodies.awake[self.slot(i)].motion.still == 0 { MARGIN } else { SLOP };
+        let manifold = Manifold::between(self.hull(i), sleeper.hull.view());
+        !manifold.is_empty() && manifold.gap() < reach && !state.keeps_apart(self.list[i].body, sleeper.proxy.body)
+    }
+
+    fn push_resting(&mut self, bounds: Aabb, placed: &Placed, slot: i32) {
+        let hull = placed.hull.view();
+        self.list.push(placed.proxy);
+        self.hulls.push([self.rows.len() as i32, hull.rows.len() as i32, hull.radius, slot]);
+        self.bounds.push(bounds.raw());
+        self.rows.extend_from_slice(hull.rows);
+    }
+}
