@@ -11,6 +11,7 @@ mod level;
 mod newton;
 mod plain;
 mod rows;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod vector;
 mod workers;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
