@@ -1,6 +1,6 @@
 //! Area, centroid and radius of gyration.
 
-use crate::{Aabb, Shape};
+use crate::{Aabb, Shape, shape::after};
 use samestep_math::{
     Angle, RawVec2,
     round::{div_wide, shift, shift_wide},
@@ -46,9 +46,12 @@ impl Moments {
         self.second += second;
     }
 
+    /// Its corners are under 2³⁰ from the origin, so each factor fits 64 bits.
     fn add_triangle(&mut self, a: Wide, b: Wide) {
-        let area = cross(a, b);
-        self.add(area, [0, 1].map(|k| area * (a[k] + b[k])), area * (dot(a, a) + dot(a, b) + dot(b, b)));
+        let (a, b) = ([a[0] as i64, a[1] as i64], [b[0] as i64, b[1] as i64]);
+        let (area, sum) = (i128::from(a[0] * b[1] - a[1] * b[0]), [a[0] + b[0], a[1] + b[1]]);
+        let squares = a[0] * sum[0] + b[0] * b[0] + a[1] * sum[1] + b[1] * b[1];
+        self.add(area, [area * i128::from(sum[0]), area * i128::from(sum[1])], area * i128::from(squares));
     }
 
     /// The strip of thickness `radius` outside the face from `a` to `b`.
@@ -75,25 +78,30 @@ impl Shape {
         let (rows, radius) = (self.rows(), i128::from(self.radius().raw()));
         let bounds = rows.iter().fold(Aabb::EMPTY, |bounds, row| bounds.union(Aabb::point([row[0], row[1]])));
         let origin = bounds.doubled_centre().map(|doubled| i128::from(shift(doubled, 1)));
-        let vertex = |i: usize| [0, 1].map(|k| i128::from(rows[i % rows.len()][k]) - origin[k]);
-        let normal = |i: usize| [2, 3].map(|k| i128::from(rows[i % rows.len()][k]));
+        let vertex = |i: usize| [i128::from(rows[i][0]) - origin[0], i128::from(rows[i][1]) - origin[1]];
+        let normal = |i: usize| [i128::from(rows[i][2]), i128::from(rows[i][3])];
         let mut sums = Moments::default();
         for i in 0..rows.len() {
-            sums.add_triangle(vertex(i), vertex(i + 1));
+            let next = after(i, rows.len());
+            sums.add_triangle(vertex(i), vertex(next));
             if radius > 0 {
-                let (before, after) = (normal(i), normal(i + 1));
+                let (before, after) = (normal(i), normal(next));
                 let turns = match rows.len() {
                     1 => 1 << 32,
                     2 => 1 << 31,
                     _ => Angle::atan2(cross(before, after).abs() as i64, dot(before, after) as i64).raw().into(),
                 };
-                sums.add_strip(vertex(i), vertex(i + 1), before, radius);
-                sums.add_sector(vertex(i + 1), before, after, turns, radius);
+                if next != i {
+                    sums.add_strip(vertex(i), vertex(next), before, radius);
+                }
+                sums.add_sector(vertex(next), before, after, turns, radius);
             }
         }
         let (centre, spread) = match (sums.area, bounds.size().map(i128::from)) {
             (0, size) => ([0, 0], dot(size, size) / 12),
-            (area, _) => (sums.first.map(|k| div_wide(k, 3 * area)), div_wide(sums.second, 6 * area)),
+            (area, _) => {
+                (sums.first.map(|k| if k == 0 { 0 } else { div_wide(k, 3 * area) }), div_wide(sums.second, 6 * area))
+            }
         };
         MassProperties {
             area: shift_wide(sums.area, 1) as u64,

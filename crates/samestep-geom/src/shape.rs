@@ -71,21 +71,29 @@ pub(crate) fn turn(a: [i32; 2], b: [i32; 2], c: [i32; 2]) -> i64 {
     u[0] * v[1] - u[1] * v[0]
 }
 
-/// The raw distance from `centre` to `point`, rounded up.
-fn distance(point: [i32; 2], centre: [i32; 2]) -> u64 {
-    let [x, y] = [0, 1].map(|axis| u64::from(point[axis].abs_diff(centre[axis])));
-    (x * x).saturating_add(y * y).checked_sub(1).map_or(0, |square| square.isqrt() + 1)
+/// The squared raw distance from `centre` to `point`.
+#[inline]
+fn distance_squared(point: [i32; 2], centre: [i32; 2]) -> u64 {
+    let along = |axis: usize| u64::from(point[axis].abs_diff(centre[axis])).pow(2);
+    along(0).saturating_add(along(1))
 }
 
 pub(crate) fn check_reach(points: &[[i32; 2]], radius: u32) -> Result<(), ShapeError> {
-    let fits = points.iter().all(|&point| distance(point, [0, 0]) + u64::from(radius) < MAX_REACH as u64);
+    let room = (MAX_REACH as u64 - 1).checked_sub(radius.into());
+    let fits = points.iter().all(|&point| room.is_some_and(|room| distance_squared(point, [0, 0]) <= room * room));
     if fits { Ok(()) } else { Err(ShapeError::TooLarge) }
+}
+
+/// The corner that follows `corner` among `count`, without the cost of a division.
+#[inline]
+pub(crate) fn after(corner: usize, count: usize) -> usize {
+    if corner + 1 == count { 0 } else { corner + 1 }
 }
 
 /// Checks that three or more distinct points are strictly convex, and puts them counter-clockwise.
 fn wind(points: &mut [[i32; 2]]) -> Result<(), ShapeError> {
     let n = points.len();
-    let bend = |i: usize| turn(points[(i + n - 1) % n], points[i], points[(i + 1) % n]).signum();
+    let bend = |i: usize| turn(points[i.checked_sub(1).unwrap_or(n - 1)], points[i], points[after(i, n)]).signum();
     if let Some(i) = (0..n).find(|&i| bend(i) == 0) {
         return Err(ShapeError::Collinear(i));
     }
@@ -93,9 +101,9 @@ fn wind(points: &mut [[i32; 2]]) -> Result<(), ShapeError> {
     if let Some(i) = (0..n).find(|&i| bend(i) != winding) {
         return Err(ShapeError::Concave(i));
     }
-    // A star turns the same way at every point, but has points outside its edges.
-    for i in 0..n {
-        if let Some(j) = (0..n).find(|&j| turn(points[i], points[(i + 1) % n], points[j]).signum() == -winding) {
+    // A star, of five points or more, turns the same way at every one, but has points outside its edges.
+    for i in (0..n).filter(|_| n >= 5) {
+        if let Some(j) = (0..n).find(|&j| turn(points[i], points[after(i, n)], points[j]).signum() == -winding) {
             return Err(ShapeError::Crossing(i, j));
         }
     }
@@ -106,6 +114,9 @@ fn wind(points: &mut [[i32; 2]]) -> Result<(), ShapeError> {
 }
 
 impl Shape {
+    /// The smallest circle, as a placeholder.
+    pub const SPECK: Self = Self { core: Core::Point([[0; 4]]), radius: 1, one_sided: false };
+
     /// A circle around the origin.
     pub fn circle(radius: Length) -> Result<Self, ShapeError> {
         Self::from_parts(&[RawVec2::ZERO], radius, false)
@@ -182,7 +193,7 @@ impl Shape {
             wind(&mut points)?;
         }
         let row = |i: usize| {
-            let ([x, y], [next_x, next_y]) = (points[i], points[(i + 1) % n]);
+            let ([x, y], [next_x, next_y]) = (points[i], points[after(i, n)]);
             let outward = [i64::from(next_y) - i64::from(y), i64::from(x) - i64::from(next_x)];
             let [nx, ny] = UnitVec2::normalize(outward).map_or([0, 0], UnitVec2::raw);
             [x, y, nx, ny]
@@ -235,7 +246,8 @@ impl Shape {
 
     /// The distance from `centre` to the farthest vertex, rounded up. The surface lies one radius farther.
     pub fn core_reach(&self, centre: RawVec2) -> Length {
-        let farthest = self.vertices().map(|vertex| distance(vertex.raw(), centre.raw())).max().unwrap_or(0);
+        let farthest = self.vertices().map(|vertex| distance_squared(vertex.raw(), centre.raw())).max().unwrap_or(0);
+        let farthest = farthest.checked_sub(1).map_or(0, |square| square.isqrt() + 1);
         Length::from_raw(u32::try_from(farthest).unwrap_or(u32::MAX))
     }
 

@@ -1,6 +1,6 @@
 //! The places that a moving shape cannot go.
 
-use crate::{HullRef, MAX_VERTICES};
+use crate::{HullRef, MAX_VERTICES, shape::after};
 use arrayvec::ArrayVec;
 use core::cmp::Ordering;
 use samestep_math::UnitVec2;
@@ -75,7 +75,7 @@ impl<'a> Outline<'a> {
     }
 
     fn following(&self) -> usize {
-        if self.index + 1 == self.hull.rows.len() { 0 } else { self.index + 1 }
+        after(self.index, self.hull.rows.len())
     }
 
     /// The next edge. One that rounding shrank to nothing is passed over.
@@ -161,8 +161,7 @@ impl Obstacle {
     #[inline]
     pub(super) fn faces(&self) -> impl Iterator<Item = (&Corner, &Corner)> {
         let count = self.corners.len();
-        (0..if count > 1 { count } else { 0 })
-            .map(move |i| (&self.corners[i], &self.corners[if i + 1 == count { 0 } else { i + 1 }]))
+        (0..if count > 1 { count } else { 0 }).map(move |i| (&self.corners[i], &self.corners[after(i, count)]))
     }
 
     fn nearest_feature(&self) -> Feature {

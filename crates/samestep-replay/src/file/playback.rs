@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::reader::Reader;
-use crate::game::decode;
+use crate::game::{decode, encode};
 use crate::limits::enforce;
 use crate::{Error, Limits, Recordable};
 
@@ -37,6 +37,17 @@ impl<G: Recordable, R: Read> Playback<G, R> {
         enforce("bodies", self.game.bodies(), self.reader.limits().bodies)?;
         self.charge(self.game.work())?;
         Ok(Some(input))
+    }
+
+    /// Whether the current tick has a stored state that is not the game's.
+    pub fn has_false_keyframe(&mut self) -> Result<bool, Error> {
+        let Some(stored) = self.reader.keyframe()? else { return Ok(false) };
+        // Writing a state costs far less than loading one. Other bytes may still mean the same state.
+        let mut ours = Vec::with_capacity(stored.len());
+        encode(&self.game, &mut ours)?;
+        let is_ours = ours == stored;
+        self.charge(self.game.bodies())?;
+        Ok(!is_ours && self.keyframe()?.is_some_and(|keyframe| keyframe.hash() != self.game.hash()))
     }
 
     /// The stored state of the current tick, if there is one.

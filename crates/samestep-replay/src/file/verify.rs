@@ -157,7 +157,7 @@ fn judge<G: Recordable>(
             return Ok(Verdict::Diverged { tick, recorded, computed });
         }
         let is_start = tick == playback.reader.header.first_tick;
-        if !is_start && playback.keyframe()?.is_some_and(|keyframe| keyframe.hash() != computed) {
+        if !is_start && playback.has_false_keyframe()? {
             return Ok(Verdict::FalseKeyframe { tick });
         }
         before_tick(&mut playback.game);

@@ -114,7 +114,8 @@ fn each_limit_admits_its_value_and_refuses_one_more() {
 fn memory_follows_neither_the_length_of_a_replay_nor_the_lengths_it_claims() {
     let peak = |replay: &[u8]| allocation_counter::measure(|| drop(verdict(replay))).bytes_max;
     let short = peak(&record(&inputs(100)));
-    assert_eq!(peak(&record(&inputs(20_000))), short);
+    // The state's numbers grow a few digits longer.
+    assert!(peak(&record(&inputs(20_000))) < short + 16);
     let boastful = forge(&record(&inputs(8)), |chunks| chunks[2].1.resize(10 << 20, 0));
     assert!(peak(&boastful[..200]) < 2 * short);
 }

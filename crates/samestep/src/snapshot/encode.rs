@@ -2,10 +2,10 @@
 
 use super::{
     records::{DEFINITION, Outline, design, surface},
-    wire::{Table, put, put_changes},
+    wire::{Table, Values, put, put_changes},
 };
 use crate::{
-    Body, BodyId,
+    Body, BodyId, Collider, Properties,
     state::{State, model::Model},
 };
 use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
@@ -15,9 +15,9 @@ const MOST_COLLIDERS_RESENT: usize = 8;
 
 #[derive(Default)]
 struct Tables {
-    outlines: Table,
-    surfaces: Table,
-    properties: Table,
+    outlines: Values<Outline>,
+    surfaces: Values<Collider>,
+    properties: Values<Properties>,
     models: Table,
     /// Saves encoding a shared model again. Addresses only find it: equal models get one number either way.
     numbered: BTreeMap<*const Model, i64>,
@@ -45,15 +45,15 @@ impl Tables {
 
     fn model(&mut self, model: &Model, parent: Option<&Body>) -> i64 {
         self.models.number(|bytes| {
-            put(bytes, &(self.properties.number(|bytes| put(bytes, &model.properties)), parent.map(Body::id)));
+            put(bytes, &(self.properties.number(model.properties), parent.map(Body::id)));
             let inherited = parent.into_iter().flat_map(Body::colliders);
             put_changes(bytes, inherited, model.colliders.iter(), |(_, collider), old, words| {
                 let (outline, surface_now) = (Outline::of(&collider.shape), surface(collider));
                 if old.is_none_or(|(_, old)| Outline::of(&old.shape) != outline) {
-                    words[2] = self.outlines.number(|bytes| put(bytes, &outline));
+                    words[2] = self.outlines.number(outline);
                 }
                 if old.is_none_or(|(_, old)| surface(old) != surface_now) {
-                    words[3] = self.surfaces.number(|bytes| put(bytes, &surface_now));
+                    words[3] = self.surfaces.number(surface_now);
                 }
             });
         })
@@ -66,7 +66,7 @@ pub fn excluded_pairs(state: &State) -> impl Iterator<Item = [BodyId; 2]> {
 
 pub fn encode(bytes: &mut Vec<u8>, state: &State, base: &State) {
     let State { tick, settings, last_id, bodies, joints, contacts, departed, .. } = state;
-    let (mut tables, mut designs, mut lists) = (Tables::default(), Table::default(), Vec::new());
+    let (mut tables, mut designs, mut lists) = (Tables::default(), Values::default(), Vec::new());
     put_changes(&mut lists, base.bodies.iter(), bodies.iter(), |body, old, words| {
         words[DEFINITION] = tables.model_of(body, old.copied());
     });
@@ -76,7 +76,7 @@ pub fn encode(bytes: &mut Vec<u8>, state: &State, base: &State) {
         joints.iter_with_wakefulness(),
         |(joint, _), old, words| {
             if old.is_none_or(|(old, _)| old.def() != joint.def()) {
-                words[DEFINITION] = designs.number(|bytes| put(bytes, &design(joint.def())));
+                words[DEFINITION] = designs.number(design(joint.def()));
             }
         },
     );
@@ -85,7 +85,7 @@ pub fn encode(bytes: &mut Vec<u8>, state: &State, base: &State) {
     put_changes(&mut lists, base.departed.values(), departed.values(), |_, _, _| {});
 
     put(bytes, &(tick, settings, last_id));
-    for table in [tables.outlines, tables.surfaces, tables.properties, tables.models, designs] {
+    for table in [tables.outlines.table, tables.surfaces.table, tables.properties.table, tables.models, designs.table] {
         table.write_to(bytes);
     }
     bytes.extend(lists);

@@ -126,6 +126,7 @@ pub struct Outline {
 }
 
 impl Outline {
+    #[inline]
     pub fn of(shape: &Shape) -> Self {
         let steps = shape.rows().windows(2).map(|pair| [pair[1][0] - pair[0][0], pair[1][1] - pair[0][1]]);
         Self { steps: steps.collect(), radius: shape.radius(), one_sided: shape.is_one_sided() }
@@ -141,9 +142,9 @@ impl Outline {
 }
 
 /// What colliders of one material and filter share: all but the shape and the user data.
+#[inline]
 pub fn surface(collider: &Collider) -> Collider {
-    let least = Shape::circle(Length::from_raw(1)).expect("its radius is above 0");
-    Collider { shape: least, user_data: 0, ..*collider }
+    Collider { shape: Shape::SPECK, user_data: 0, ..*collider }
 }
 
 /// Its words are its first vertex, the numbers of its outline and surface, and its user data.

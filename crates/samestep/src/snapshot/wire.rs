@@ -3,31 +3,44 @@
 use super::{Loaded, SnapshotError::Malformed, records::Record};
 use alloc::{collections::BTreeMap, vec::Vec};
 use serde::{Deserialize, Serialize};
+use twox_hash::XxHash3_64;
 
 /// Appends a value's postcard form.
 pub fn put(bytes: &mut Vec<u8>, value: &impl Serialize) {
     *bytes = postcard::to_extend(value, core::mem::take(bytes)).expect("the engine's types all have a postcard form");
 }
 
+/// The same for an unsigned integer, at a fraction of the cost.
+#[inline]
+fn put_varint(bytes: &mut Vec<u8>, mut value: u64) {
+    while value >= 0x80 {
+        bytes.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    bytes.push(value as u8);
+}
+
 /// Definitions, each stored once and numbered from 1 in order of first use.
 #[derive(Default)]
 pub struct Table {
-    numbers: BTreeMap<Vec<u8>, u32>,
+    /// By their hash first, which is quicker to compare.
+    numbers: BTreeMap<(u64, Vec<u8>), u32>,
     bytes: Vec<u8>,
-    scratch: Vec<u8>,
+    scratch: (u64, Vec<u8>),
 }
 
 impl Table {
     /// The number of the definition that `write` appends.
     pub fn number(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> i64 {
-        self.scratch.clear();
-        write(&mut self.scratch);
-        if let Some(&number) = self.numbers.get(&self.scratch) {
-            return number.into();
+        let (hash, definition) = &mut self.scratch;
+        definition.clear();
+        write(definition);
+        *hash = XxHash3_64::oneshot(definition);
+        let next = self.numbers.len() as u32 + 1;
+        let number = *self.numbers.entry(self.scratch.clone()).or_insert(next);
+        if number == next {
+            self.bytes.extend(&self.scratch.1);
         }
-        let number = self.numbers.len() as u32 + 1;
-        self.bytes.extend(&self.scratch);
-        self.numbers.insert(self.scratch.clone(), number);
         number.into()
     }
 
@@ -37,11 +50,42 @@ impl Table {
     }
 }
 
-/// Appends a bit for each word that differs from its guess, plus `bias`, and then those differences.
-fn put_row<const N: usize>(bytes: &mut Vec<u8>, row: &[i64; N], guess: &[i64; N], bias: u32) {
-    let changed = (0..N).filter(|&word| row[word] != guess[word]);
-    put(bytes, &(changed.clone().map(|word| 1 << word).sum::<u32>() + bias));
-    changed.for_each(|word| put(bytes, &row[word].wrapping_sub(guess[word])));
+/// A [`Table`] of plain values. Neighbours are often alike, so it remembers the last.
+pub struct Values<T> {
+    pub table: Table,
+    last: Option<(T, i64)>,
+}
+
+impl<T> Default for Values<T> {
+    fn default() -> Self {
+        Self { table: Table::default(), last: None }
+    }
+}
+
+impl<T: PartialEq + Serialize> Values<T> {
+    #[inline]
+    pub fn number(&mut self, value: T) -> i64 {
+        match &self.last {
+            Some((last, number)) if *last == value => *number,
+            _ => {
+                let number = self.table.number(|bytes| put(bytes, &value));
+                self.last.insert((value, number)).1
+            }
+        }
+    }
+}
+
+/// Appends a bit for each word that differs from its guess, plus `bias`, and then those differences in zigzag form.
+#[inline]
+fn put_row<const N: usize>(bytes: &mut Vec<u8>, row: &[i64; N], guess: &[i64; N], bias: u64) {
+    let mut changed = (0..N).fold(0, |mask, word| mask | u64::from(row[word] != guess[word]) << word);
+    put_varint(bytes, changed + bias);
+    while changed != 0 {
+        let word = changed.trailing_zeros() as usize;
+        let step = row[word].wrapping_sub(guess[word]);
+        put_varint(bytes, (step << 1 ^ step >> 63) as u64);
+        changed &= changed - 1;
+    }
 }
 
 /// Appends what turns `old` into `new`, both in key order. `link` fills in the words that number a record's
@@ -52,29 +96,37 @@ pub fn put_changes<T: Record<K, N>, const K: usize, const N: usize>(
     new: impl Iterator<Item = T>,
     mut link: impl FnMut(&T, Option<&T>, &mut [i64; N]),
 ) {
-    let (mut old, mut new) = (old.peekable(), new.peekable());
-    let (mut list, mut count) = (Vec::new(), 0_u32);
-    let (mut last_key, mut last_row) = ([0; K], [0; N]);
-    while let Some(key) = old.peek().into_iter().chain(new.peek()).map(T::key).min() {
-        let before = old.next_if(|record| record.key() == key);
+    let (start, mut old) = (bytes.len(), old.peekable());
+    let (mut last_key, mut last_row, mut count) = ([0; K], [0; N], 0);
+    let mut put_change = |key: [i64; K], change: Option<([i64; N], Option<[i64; N]>)>| {
+        put_row(bytes, &key, &last_key, 0);
+        match change {
+            Some((row, guess)) => {
+                put_row(bytes, &row, guess.as_ref().unwrap_or(&last_row), 1);
+                last_row = row;
+            }
+            None => bytes.push(0),
+        }
+        (last_key, count) = (key, count + 1);
+    };
+    for record in new {
+        let (key, mut row) = (record.key(), record.words());
+        while let Some(gone) = old.next_if(|old| old.key() < key) {
+            put_change(gone.key(), None);
+        }
+        let before = old.next_if(|old| old.key() == key);
+        link(&record, before.as_ref(), &mut row);
         let guess = before.as_ref().map(T::words);
-        let row = new.next_if(|record| record.key() == key).map(|record| {
-            let mut row = record.words();
-            link(&record, before.as_ref(), &mut row);
-            row
-        });
-        if row == guess {
-            continue;
+        if guess != Some(row) {
+            put_change(key, Some((row, guess)));
         }
-        put_row(&mut list, &key, &last_key, 0);
-        match row {
-            Some(row) => put_row(&mut list, &row, &guess.unwrap_or(last_row), 1),
-            None => list.push(0),
-        }
-        (last_key, last_row, count) = (key, row.unwrap_or(last_row), count + 1);
     }
-    put(bytes, &count);
-    bytes.extend(list);
+    old.for_each(|gone| put_change(gone.key(), None));
+    // The count goes first.
+    let end = bytes.len();
+    put_varint(bytes, count);
+    let digits = bytes.len() - end;
+    bytes[start..].rotate_right(digits);
 }
 
 /// The bytes that are yet to be read.
