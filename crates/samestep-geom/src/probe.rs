@@ -10,7 +10,7 @@ pub trait Probe {
     /// At most the rank of anything inside a box that overlaps the area.
     fn rank(&self, bounds: Aabb) -> u64;
 
-    /// Only lower ranks matter.
+    /// Only lower ranks matter. At most `u64::MAX - 7`.
     fn limit(&self) -> u64;
 
     /// Whether anything inside `bounds` may matter.
@@ -65,6 +65,15 @@ impl Beam {
         self.limit = (((time + 1) as u128 * (self.extent[0] * self.extent[1]) as u128) >> 32) as u64 + 1;
         self.area = self.start.swept(self.path.at(time)).grown(1);
     }
+
+    /// The ranks at which it enters and leaves the span of `bounds` along one axis.
+    #[inline(always)]
+    fn crossing(&self, bounds: Aabb, axis: usize) -> [i64; 2] {
+        let gap = |theirs: usize, ours: usize| i64::from(bounds.raw()[theirs]) - i64::from(self.start.raw()[ours]);
+        let (low, high) = (gap(axis, axis + 2), gap(axis + 2, axis));
+        let (near, far) = if self.path.travel[axis] < 0 { (-high, -low) } else { (low, high) };
+        [near.max(0) * self.extent[1 - axis], (far + 1).min(self.extent[axis]) * self.extent[1 - axis]]
+    }
 }
 
 impl Probe for Beam {
@@ -73,14 +82,9 @@ impl Probe for Beam {
         self.area
     }
 
-    #[inline]
+    #[inline(always)]
     fn rank(&self, bounds: Aabb) -> u64 {
-        let (start, bounds) = (self.start.raw().map(i64::from), bounds.raw().map(i64::from));
-        let [x, y] = [0, 1].map(|axis| {
-            let (low, high) = (bounds[axis] - start[axis + 2], bounds[axis + 2] - start[axis]);
-            let (near, far) = if self.path.travel[axis] < 0 { (-high, -low) } else { (low, high) };
-            [near.max(0), (far + 1).min(self.extent[axis])].map(|room| room * self.extent[1 - axis])
-        });
+        let (x, y) = (self.crossing(bounds, 0), self.crossing(bounds, 1));
         let (enters, leaves) = (x[0].max(y[0]), x[1].min(y[1]));
         if enters <= leaves { enters as u64 } else { u64::MAX }
     }

@@ -42,6 +42,7 @@ impl Format {
     pub const WRITTEN_LIMIT: u128 = 1_000_000_000_000;
 
     /// The raw value nearest to a written one.
+    #[inline]
     pub const fn nearest(&'static self, value: Halves) -> Result<i128, RangeError> {
         if value.count >> (self.bits + 1) >= Self::WRITTEN_LIMIT {
             return Err(RangeError::new(self));
@@ -94,6 +95,7 @@ pub trait Quantity<const N: usize>: Copy {
     }
 
     /// Builds the value nearest to real components.
+    #[inline]
     fn try_from_halves(components: [Halves; N]) -> Result<Self, RangeError> {
         let mut raw = [0; N];
         for (raw, component) in raw.iter_mut().zip(components) {

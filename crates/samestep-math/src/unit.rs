@@ -104,6 +104,9 @@ impl UnitVec2 {
         if run | rise == 0 {
             return None;
         }
+        if run == 0 || rise == 0 {
+            return Some(Self([(x.signum() as i32) << 30, (y.signum() as i32) << 30]));
+        }
         // The longer component gets 31 bits, the most for which the sum of squares fits.
         let spare = (run | rise).leading_zeros();
         let (run, rise) = ((run << spare) >> 33, (rise << spare) >> 33);

@@ -4,7 +4,7 @@ use crate::{Body, BodyHandle, BodyId, BodyKey, GeometryPoint, ImpulseMagnitude, 
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
-/// A body that took part in an event. It may be gone by now.
+/// A body that took part in an event. It may be gone by now. Calls take it as they do its handle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Party {
     /// The body.
@@ -21,6 +21,16 @@ impl Party {
 
     fn is(self, key: impl BodyKey) -> bool {
         self.id() == key.body_id() && key.means(self.handle)
+    }
+}
+
+impl BodyKey for Party {
+    fn body_id(self) -> BodyId {
+        self.id()
+    }
+
+    fn means(self, body: BodyHandle) -> bool {
+        self.handle == body
     }
 }
 

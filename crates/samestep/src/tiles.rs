@@ -127,26 +127,17 @@ impl TileMap {
 
     /// Changes one cell of `body`, and wakes what lies against it. On a static body the size of the map does not matter.
     pub fn set(&self, world: &mut World, body: impl BodyKey, cell: [u32; 2], tile: Tile) -> Result<()> {
-        replace(world, body, self.checked_index(cell)?, self.collider(cell, tile)?)
+        world.replace_colliders(body, [(self.checked_index(cell)?, self.collider(cell, tile)?)])
     }
 
     /// Sets a block of cells from lines of [`Tile`] characters, top line first. Its bottom left cell is `at`.
     pub fn draw(&self, world: &mut World, body: impl BodyKey, at: [u32; 2], lines: &[impl AsRef<str>]) -> Result<()> {
-        world.try_body(body)?;
         let mut changes = Vec::new();
         for (row, line) in (at[1]..=u32::MAX).zip(lines.iter().rev()) {
             for (column, drawn) in (at[0]..=u32::MAX).zip(line.as_ref().chars()) {
                 changes.push((self.checked_index([column, row])?, self.collider([column, row], drawn.try_into()?)?));
             }
         }
-        changes.into_iter().try_for_each(|(index, collider)| replace(world, body, index, collider))
-    }
-}
-
-fn replace(world: &mut World, body: impl BodyKey, index: u32, collider: Option<Collider>) -> Result<()> {
-    match collider {
-        Some(collider) => world.set_collider(body, index, collider),
-        None if world.try_body(body)?.collider(index).is_some() => world.remove_collider(body, index),
-        None => Ok(()),
+        world.replace_colliders(body, changes)
     }
 }

@@ -16,14 +16,20 @@ pub(crate) fn to_f64<Q: Quantity<N>, const N: usize>(quantity: Q) -> [f64; N] {
     quantity.to_wide().map(|raw| raw as f64 * step)
 }
 
+#[inline]
 pub(crate) fn from_f64<Q: Quantity<N>, const N: usize>(values: [f64; N]) -> Result<Q, RangeError> {
     if values.iter().any(|value| value.is_nan()) {
         return Err(RangeError::new(Q::FORMAT));
     }
     let halves_in_one = (2u64 << Q::FORMAT.bits) as f64;
-    Q::try_from_halves(
-        values.map(|value| Halves { negative: value < 0.0, count: (value.abs() * halves_in_one) as u128 }),
-    )
+    let mut halves = [Halves { negative: false, count: 0 }; N];
+    for (halves, value) in halves.iter_mut().zip(values) {
+        // Converting to 64 bits takes one instruction, and to 128 a call.
+        let exact = value.abs() * halves_in_one;
+        let count = if exact < i64::MAX as f64 { exact as i64 as u128 } else { exact as u128 };
+        *halves = Halves { negative: value < 0.0, count };
+    }
+    Q::try_from_halves(halves)
 }
 
 pub(crate) fn to_pixels<Q: Quantity<N>, const N: usize>(quantity: Q, scale: PixelScale) -> [f32; N] {
@@ -56,6 +62,7 @@ macro_rules! conversions {
             /// The nearest value to real units (degrees, for an angle). Refuses NaN and what is out of range.
             ///
             /// The conversion is the same on every machine, but the float arithmetic that led to it may not be.
+            #[inline]
             pub fn from_f64(value: $crate::define::shape!($shape of f64)) -> Result<Self, $crate::RangeError> {
                 $crate::float::from_f64($crate::define::shape!($shape into array value))
             }

@@ -5,6 +5,7 @@
 //!
 //! This module serves the engine. It is public because the engine spans crates, and it changes without notice.
 
+mod boxes;
 mod columns;
 mod fx;
 mod level;
@@ -17,6 +18,7 @@ mod workers;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod x86;
 
+pub use boxes::boxes_in;
 pub use columns::{Batch, Batches, Column, Table};
 pub use fx::{Fx, Mask, Product, Vec2};
 pub use level::{Engine, Kernel, SimdLevel, UnknownSimdLevel};

@@ -51,12 +51,12 @@ const fn halves(text: &[u8], bits: u32) -> Option<Halves> {
 
 /// Adds digits from the least significant up. Flooring at each step floors the total, so no digit is ever lost.
 struct DigitSum {
-    one: u128,
+    one: u64,
     /// The power of ten of the next digit.
     place: i64,
     whole: u128,
     /// The digits so far that lie after the point, in units of `10^place / one`.
-    fraction: u128,
+    fraction: u64,
 }
 
 impl DigitSum {
@@ -69,12 +69,12 @@ impl DigitSum {
             if *last == b'_' {
                 continue;
             }
-            let digit = (*last - b'0') as u128;
+            let digit = (*last - b'0') as u64;
             if self.place < 0 {
                 self.fraction = (digit * self.one + self.fraction) / 10;
             } else {
                 let place = if self.place < Self::LAST_PLACE { self.place } else { Self::LAST_PLACE };
-                self.whole += digit * 10u128.pow(place as u32);
+                self.whole += (digit * 10u64.pow(place as u32)) as u128;
             }
             self.place += 1;
         }
@@ -84,7 +84,7 @@ impl DigitSum {
         while self.place < 0 && self.fraction > 0 {
             self.add(b"0");
         }
-        self.whole.saturating_mul(self.one).saturating_add(self.fraction)
+        self.whole.saturating_mul(self.one as u128).saturating_add(self.fraction as u128)
     }
 }
 

@@ -133,6 +133,7 @@ pub struct BodyDef {
 
 impl BodyDef {
     /// A body of that kind at the origin, with no colliders.
+    #[inline]
     pub fn new(kind: BodyKind) -> Self {
         Self { properties: Properties { kind, ..Properties::default() }, ..Self::default() }
     }

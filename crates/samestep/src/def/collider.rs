@@ -95,6 +95,7 @@ pub struct Collider {
 }
 
 impl From<Shape> for Collider {
+    #[inline]
     fn from(shape: Shape) -> Self {
         Self::new(shape)
     }
@@ -102,10 +103,11 @@ impl From<Shape> for Collider {
 
 impl Collider {
     /// A solid collider with the default material.
+    #[inline]
     pub fn new(shape: Shape) -> Self {
         Self {
             shape,
-            density: Density::lit("1"),
+            density: const { Density::lit("1") },
             material: Material::DEFAULT,
             friction_mix: Mix::Default,
             restitution_mix: Mix::Default,
@@ -153,6 +155,7 @@ impl Collider {
         user_data(data: u64) => user_data;
     }
 
+    #[inline]
     pub(crate) fn check(&self) -> Result<()> {
         require((Scalar::ZERO..=Scalar::ONE).contains(&self.rolling_resistance), "rolling_resistance", "from 0 to 1")?;
         self.one_way.map_or(Ok(()), |direction| check_unit(direction, "one_way"))

@@ -4,6 +4,7 @@
 macro_rules! builders {
     ($($(#[$doc:meta])* $name:ident($value:ident: $type:ty) => $($field:ident).+;)*) => {$(
         $(#[$doc])*
+        #[inline]
         #[must_use]
         pub fn $name(mut self, $value: $type) -> Self {
             self.$($field).+ = $value.into();

@@ -4,7 +4,7 @@
 //! marked as pending. So an index of the list outlives writes, and a second one covers the few bodies that they touch.
 
 use crate::{
-    Aabb, Body, BodyId,
+    Aabb, Body, BodyId, Collider, Transform,
     geom::{Hull, HullRef, Tree, probe::Probe, tolerance::MARGIN},
     state::{
         State,
@@ -16,9 +16,12 @@ use alloc::{boxed::Box, vec::Vec};
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use once_cell::race::OnceBox;
 
-/// Costs, in units of passing over one item in a scan: of placing a collider, and of indexing an item.
-const PLACING: usize = 12;
-const INDEXING: usize = 48;
+/// Costs, in units of passing over one item in a scan: of reading a body's model, and of indexing an item.
+const READING: usize = 6;
+const INDEXING: usize = 24;
+
+/// An index costs as much as this many more items. So a small world seldom gets one, and allocates nothing.
+const OVERHEAD: usize = 32;
 
 /// Receives each collider that a probe may reach.
 pub type Visitor<'a, P> = dyn FnMut(&mut P, &Proxy, HullRef) + 'a;
@@ -36,13 +39,13 @@ impl<T> Default for Lazy<T> {
 }
 
 fn price(items: usize) -> usize {
-    items.saturating_add(16).saturating_mul(INDEXING)
+    items.saturating_add(OVERHEAD).saturating_mul(INDEXING)
 }
 
 impl<T> Lazy<T> {
-    /// The index of about `items` items, if it exists or is now worth building.
-    fn get(&self, items: usize, build: impl FnOnce() -> T) -> Option<&T> {
-        let is_due = || self.spent.load(Relaxed) > price(items);
+    /// The index, if it exists or scans have now cost its `price`.
+    fn get(&self, price: usize, build: impl FnOnce() -> T) -> Option<&T> {
+        let is_due = || self.spent.load(Relaxed) > price;
         self.index.get().or_else(|| is_due().then(|| self.index.get_or_init(|| Box::new(build()))))
     }
 
@@ -51,66 +54,107 @@ impl<T> Lazy<T> {
     }
 }
 
-struct Colliders {
-    placed: Vec<Placed>,
-    tree: Tree<u32>,
-    /// How long the list of awake bodies was.
-    listed: usize,
+/// All that a body can cover, however it is turned.
+#[inline]
+fn around(body: &Body) -> Aabb {
+    Aabb::point(body.motion.centre.raw()).grown(body.model.reach as i32 + MARGIN)
 }
 
-/// Calls `visit` with each enabled collider of a body, and a box as loose as those of resting colliders.
-fn place(body: &Body, mut visit: impl FnMut(Aabb, Placed)) {
+/// An enabled collider, with a box as loose as those of resting ones.
+#[inline]
+fn place(body: &Body, transform: &Transform, index: u32, collider: &Collider) -> (Aabb, Placed) {
+    let hull = Hull::new(&collider.shape, transform);
+    (hull.view().bounds().grown(MARGIN / 2), Placed { proxy: Proxy::of(body, index, collider), hull })
+}
+
+fn place_all(body: &Body, mut visit: impl FnMut((Aabb, Placed))) {
     let transform = body.transform();
     body.model.colliders.for_each(|index, collider| {
         if collider.enabled {
-            let hull = Hull::new(&collider.shape, &transform);
-            visit(hull.view().bounds().grown(MARGIN / 2), Placed { proxy: Proxy::of(body, index, collider), hull });
+            visit(place(body, &transform, index, collider));
         }
     });
 }
 
+#[inline]
+fn offer<P: Probe>(probe: &mut P, (bounds, placed): &(Aabb, Placed), visit: &mut Visitor<P>) {
+    if probe.reaches(*bounds) {
+        visit(probe, &placed.proxy, placed.hull.view());
+    }
+}
+
+/// The enabled colliders of some bodies. It keeps no body, only a number that finds each again.
+struct Colliders {
+    /// Each one's body's number, and its index there.
+    items: Vec<(u32, u32)>,
+    tree: Tree<u32>,
+    /// Made once queries have placed as many colliders themselves.
+    placed: Lazy<Vec<Option<(Aabb, Placed)>>>,
+    /// How long the list of awake bodies was.
+    listed: usize,
+}
+
 impl Colliders {
-    fn new<'a>(bodies: impl Iterator<Item = &'a Body>, listed: usize) -> Self {
-        let (mut placed, mut boxes) = (Vec::with_capacity(bodies.size_hint().0), Vec::new());
-        for body in bodies {
-            place(body, |bounds, collider| {
-                boxes.push((bounds, placed.len() as u32));
-                placed.push(collider);
-            });
+    fn new<'a>(bodies: impl Iterator<Item = (u32, &'a Body)>, listed: usize) -> Self {
+        let count = bodies.size_hint().0;
+        let (mut items, mut boxes) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        for (number, body) in bodies {
+            let mut add = |bounds: Aabb, index: u32| {
+                boxes.push((bounds, items.len() as u32));
+                items.push((number, index));
+            };
+            // A body of one stout collider needs no placing for a good box.
+            let model = &body.model;
+            let is_stout = model.colliders.len() == 1 && model.reach / 4 <= model.thickness;
+            if is_stout && model.colliders.get(0).is_some_and(|only| only.enabled) {
+                add(around(body), 0);
+            } else {
+                place_all(body, |(bounds, placed)| add(bounds, placed.proxy.index));
+            }
         }
-        Self { placed, tree: boxes.into_iter().collect(), listed }
+        Self { items, tree: boxes.into_iter().collect(), placed: Lazy::default(), listed }
     }
 
-    fn search<P: Probe>(&self, probe: &mut P, is_current: impl Fn(&Proxy) -> bool, visit: &mut Visitor<P>) {
+    fn search<'a, P: Probe>(&self, probe: &mut P, find: impl Fn(u32) -> Option<&'a Body>, visit: &mut Visitor<P>) {
+        let place_item = |&(number, index): &(u32, u32)| {
+            let body = find(number)?;
+            Some(place(body, &body.transform(), index, body.collider(index)?))
+        };
+        let (all, mut cost) = (self.placed.get(self.items.len(), || self.items.iter().map(place_item).collect()), 0);
         self.tree.search(probe, |probe, &item| {
-            let Placed { proxy, hull } = &self.placed[item as usize];
-            if is_current(proxy) {
-                visit(probe, proxy, hull.view());
-            }
+            let fresh;
+            let placed = if let Some(all) = all {
+                &all[item as usize]
+            } else {
+                (fresh, cost) = (place_item(&self.items[item as usize]), cost + 1);
+                &fresh
+            };
+            placed.iter().for_each(|placed| offer(probe, placed, visit));
         });
+        if cost > 0 {
+            self.placed.spend(cost);
+        }
     }
 }
 
 /// Does without an index what [`Colliders::search`] does, and returns the cost.
 fn scan<'a, P: Probe>(
+    state: &State,
     bodies: impl Iterator<Item = &'a Body>,
     probe: &mut P,
-    is_current: impl Fn(&Body) -> bool,
     visit: &mut Visitor<P>,
 ) -> usize {
-    let mut cost = 0;
-    for body in bodies {
+    let (centres, mut cost) = (probe.area().grown(state.index.longest_reach as i32 + MARGIN), 0);
+    bodies.for_each(|body| {
         cost += 1;
-        let around = Aabb::point(body.motion.centre.raw()).grown(body.model.reach as i32 + MARGIN);
-        if probe.reaches(around) && is_current(body) {
-            place(body, |bounds, Placed { proxy, hull }| {
-                cost += PLACING;
-                if probe.reaches(bounds) {
-                    visit(probe, &proxy, hull.view());
-                }
-            });
+        if centres.overlaps(Aabb::point(body.motion.centre.raw())) {
+            cost += READING;
+            if probe.reaches(around(body)) {
+                cost += INDEXING * body.model.colliders.len().saturating_sub(1);
+                place_all(body, |placed| offer(probe, &placed, visit));
+            }
         }
-    }
+    });
     cost
 }
 
@@ -155,32 +199,39 @@ impl Indexes {
     /// Visits the colliders of awake bodies that `probe` reaches.
     pub fn search<P: Probe>(&self, state: &State, probe: &mut P, visit: &mut Visitor<P>) {
         let (store, list) = (&state.bodies, &state.bodies.awake[..]);
-        let is_current = |body: &Body| !store.is_pending(body.id());
-        let covered = match self.listed.get(list.len(), || Colliders::new(list.iter(), list.len())) {
+        if list.is_empty() && store.pending_len() == 0 {
+            return;
+        }
+        let mut visit_current = |probe: &mut P, proxy: &Proxy, hull: HullRef| {
+            if !store.is_pending(proxy.body) {
+                visit(probe, proxy, hull);
+            }
+        };
+        let covered = match self.listed.get(price(list.len()), || Colliders::new((0..).zip(list), list.len())) {
             Some(index) => {
-                index.search(probe, |proxy| !store.is_pending(proxy.body), visit);
+                index.search(probe, |slot| list.get(slot as usize), &mut visit_current);
                 index.listed
             }
             None => {
-                self.listed.spend(scan(list.iter(), probe, is_current, visit));
+                self.listed.spend(scan(state, list.iter(), probe, &mut visit_current));
                 list.len()
             }
         };
-        let recent = list[covered..].iter().filter(|body| is_current(body)).chain(store.pending());
         let count = list.len() - covered + store.pending_len();
         if count == 0 {
             return;
         }
-        match self.recent.get(count, || Colliders::new(recent.clone(), 0)) {
-            Some(index) => index.search(probe, |_| true, visit),
-            None => self.recent.spend(count.max(scan(recent, probe, |_| true, visit))),
+        let recent = list[covered..].iter().filter(|body| !store.is_pending(body.id())).chain(store.pending());
+        match self.recent.get(price(count), || Colliders::new(recent.clone().map(|body| (body.id().0, body)), 0)) {
+            Some(index) => index.search(probe, |id| store.get_awake(BodyId(id)), visit),
+            None => self.recent.spend(count.max(scan(state, recent, probe, visit))),
         }
     }
 
     /// Appends the keys of a body's awake contacts.
     pub fn contacts_of(&self, state: &State, body: BodyId, found: &mut Vec<ContactKey>) {
         let (count, keys) = (awake_contacts(state), || state.contacts.iter_awake().map(|contact| contact.key));
-        let sorted = self.contacts.get(count, || {
+        let sorted = self.contacts.get(price(count), || {
             let mut sorted: Vec<_> = keys().flat_map(|key| [key, key.reversed()]).collect();
             sorted.sort_unstable();
             sorted
@@ -190,7 +241,7 @@ impl Indexes {
             let ours = from.iter().take_while(|key| key.ids()[0] == body);
             found.extend(ours.map(|&key| if key.ids()[1] < body { key.reversed() } else { key }));
         } else {
-            self.contacts.spend(4 * count);
+            self.contacts.spend(2 * count);
             found.extend(keys().filter(|key| key.ids().contains(&body)));
         }
     }

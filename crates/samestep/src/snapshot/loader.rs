@@ -112,12 +112,11 @@ impl<'a> Loader<'a> {
         self.colliders += body.model.colliders.len();
         within("colliders", self.colliders, self.options.colliders)?;
         within("bodies", self.state.bodies.len() + 1, self.options.bodies)?;
-        let resting = body.motion.resting;
-        if resting {
+        if body.motion.resting {
             self.entering.include(&body, None);
         }
         self.state.index.mortals.note(body.id(), body.health);
-        self.state.bodies.insert(body, !resting);
+        self.state.insert_body(body);
         Ok(())
     }
 

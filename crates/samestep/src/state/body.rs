@@ -81,6 +81,11 @@ impl Item for Body {
     }
 
     #[inline]
+    fn keys_between(low: BodyId, high: BodyId) -> usize {
+        (high.0 - low.0) as usize
+    }
+
+    #[inline]
     fn digest(&self) -> u64 {
         let Motion { centre, angle, velocity, spin, push, still, course, resting: _ } = self.motion;
         let BodyHandle { id, born, reuse } = self.party.handle;

@@ -1,13 +1,9 @@
 //! An ordered map that clones in constant time.
 
 use alloc::{sync::Arc, vec::Vec};
-use arrayvec::ArrayVec;
 
 /// A node splits when it has more entries than this. An edit after a clone copies one node on each level.
 const NODE_SIZE: usize = 32;
-
-/// A level is added only by splitting a full root, so this is never reached.
-const MAX_DEPTH: usize = 16;
 
 /// A B+ tree whose clones share their nodes.
 #[derive(Debug)]
@@ -151,38 +147,44 @@ impl<K: Ord + Copy, V: Clone> SharedMap<K, V> {
     }
 
     /// Every entry, in key order.
+    #[inline]
     pub fn iter(&self) -> Iter<'_, K, V> {
-        self.walk(None)
+        self.root.as_deref().map_or(Iter::empty(), |root| Iter::new(root, None))
     }
 
     /// The entries from `first` on, in key order.
+    #[inline]
     pub fn iter_from(&self, first: K) -> Iter<'_, K, V> {
-        self.walk(Some(&first))
-    }
-
-    fn walk(&self, first: Option<&K>) -> Iter<'_, K, V> {
-        let mut iter = Iter { branches: ArrayVec::new(), leaf: [].iter() };
-        if let Some(root) = &self.root {
-            iter.descend(root, first);
-        }
-        iter
+        self.root.as_deref().map_or(Iter::empty(), |root| Iter::new(root, Some(&first)))
     }
 }
 
+/// It goes down from the root for each leaf, since a stack would make it costly to move.
 pub struct Iter<'a, K, V> {
-    branches: ArrayVec<core::slice::Iter<'a, Child<K, V>>, MAX_DEPTH>,
     leaf: core::slice::Iter<'a, (K, V)>,
+    /// The root, and a lower bound of the next leaf.
+    rest: Option<(&'a Node<K, V>, &'a K)>,
 }
 
 impl<'a, K: Ord, V> Iter<'a, K, V> {
-    fn descend(&mut self, mut node: &'a Node<K, V>, first: Option<&K>) {
-        while let Node::Branch(children) = node {
-            let at = first.map_or(0, |key| child_for(children, key));
-            self.branches.push(children[at + 1..].iter());
-            node = &children[at].1;
-        }
-        if let Node::Leaf(entries) = node {
-            self.leaf = entries[first.map_or(0, |key| entries.partition_point(|entry| entry.0 < *key))..].iter();
+    fn empty() -> Self {
+        Self { leaf: [].iter(), rest: None }
+    }
+
+    fn new(root: &'a Node<K, V>, first: Option<&K>) -> Self {
+        let (mut node, mut rest) = (root, None);
+        loop {
+            match node {
+                Node::Branch(children) => {
+                    let at = first.map_or(0, |key| child_for(children, key));
+                    rest = children.get(at + 1).map(|next| (root, &next.0)).or(rest);
+                    node = &children[at].1;
+                }
+                Node::Leaf(entries) => {
+                    let at = first.map_or(0, |key| entries.partition_point(|entry| entry.0 < *key));
+                    return Self { leaf: entries[at..].iter(), rest };
+                }
+            }
         }
     }
 }
@@ -196,10 +198,8 @@ impl<'a, K: Ord, V> Iterator for Iter<'a, K, V> {
             if let Some(entry) = self.leaf.next() {
                 return Some(entry);
             }
-            match self.branches.last_mut()?.next() {
-                Some((_, child)) => self.descend(child, None),
-                None => drop(self.branches.pop()),
-            }
+            let (root, bound) = self.rest?;
+            *self = Self::new(root, Some(bound));
         }
     }
 }

@@ -65,6 +65,8 @@ pub(crate) struct Index {
     /// The reversed key of each resting contact.
     pub contacts: SharedMap<ContactKey, ()>,
     pub mortals: health::Mortals,
+    /// At least the raw reach of every body that can move.
+    pub longest_reach: u32,
 }
 
 impl State {
@@ -155,6 +157,14 @@ impl State {
     pub fn keeps_apart(&self, a: BodyId, b: BodyId) -> bool {
         self.is_excluded(a, b)
             || self.joints_between(a, b).any(|id| self.joints.get(id).is_some_and(|joint| !joint.def().collide))
+    }
+
+    /// Adds a body whose id is free. A resting one's colliders must enter the trees too.
+    #[inline]
+    pub fn insert_body(&mut self, body: Body) {
+        self.index.longest_reach = self.index.longest_reach.max(body.model.reach);
+        let awake = !body.motion.resting;
+        self.bodies.insert(body, awake);
     }
 
     pub fn insert_joint(&mut self, joint: Joint, awake: bool) {

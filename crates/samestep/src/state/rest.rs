@@ -6,17 +6,6 @@ use alloc::{sync::Arc, vec::Vec};
 
 type Entries = Vec<(Aabb, Arc<Placed>)>;
 
-/// The tree entries of some of a body's colliders.
-fn entries<'a>(
-    body: &'a Body,
-    colliders: impl Iterator<Item = (u32, &'a Collider)>,
-) -> impl Iterator<Item = (Aabb, Arc<Placed>)> {
-    let (transform, enabled) = (body.transform(), body.properties().enabled);
-    colliders
-        .filter(move |(_, collider)| enabled && collider.enabled)
-        .map(move |(index, collider)| Placed::new(body, &transform, index, collider))
-}
-
 fn remove_from(tree: &mut Tree<Arc<Placed>>, mut gone: Entries) {
     if gone.len() > tree.len() / 4 + 8 {
         gone.sort_unstable_by_key(|entry| entry.1.proxy.key());
@@ -37,16 +26,19 @@ pub struct TreeEdit {
 }
 
 impl TreeEdit {
-    /// Takes in a body's collider with that index, or all of them.
-    pub fn with(mut self, body: &Body, only: Option<u32>) -> Self {
+    /// Takes in a body's colliders with those indices, or all of them.
+    pub fn with(mut self, body: &Body, only: Option<&[u32]>) -> Self {
         self.include(body, only);
         self
     }
 
-    pub fn include(&mut self, body: &Body, only: Option<u32>) {
-        let one = only.and_then(|index| Some((index, body.collider(index)?)));
-        let all = only.is_none().then(|| body.colliders()).into_iter().flatten();
-        for entry in entries(body, one.into_iter().chain(all)) {
+    pub fn include(&mut self, body: &Body, only: Option<&[u32]>) {
+        let (transform, enabled) = (body.transform(), body.properties().enabled);
+        let mut add = |index: u32, collider: &Collider| {
+            if !(enabled && collider.enabled) {
+                return;
+            }
+            let entry = Placed::new(body, &transform, index, collider);
             match body.kind() {
                 BodyKind::Static => self.fixed.push(entry),
                 BodyKind::Dynamic => self.sleepers.push(entry),
@@ -55,6 +47,10 @@ impl TreeEdit {
                     self.sleepers.push(entry);
                 }
             }
+        };
+        match only {
+            Some(indices) => indices.iter().for_each(|&i| body.collider(i).into_iter().for_each(|it| add(i, it))),
+            None => body.model.colliders.for_each(add),
         }
     }
 

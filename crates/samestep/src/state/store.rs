@@ -9,6 +9,11 @@ pub trait Item: Clone {
 
     fn key(&self) -> Self::Key;
 
+    /// At most this many keys lie from `low` up to `high`, which is left out.
+    fn keys_between(_low: Self::Key, _high: Self::Key) -> usize {
+        usize::MAX
+    }
+
     /// A well-mixed hash of all of it, key included.
     fn digest(&self) -> u64;
 }
@@ -68,9 +73,15 @@ impl<T: Item> Store<T> {
         &self.resting
     }
 
+    /// Dense keys leave only one place to look.
+    #[inline]
     fn position(&self, key: T::Key) -> Option<usize> {
-        self.awake.last().filter(|last| key <= last.key())?;
-        self.awake.binary_search_by_key(&key, T::key).ok()
+        let (first, last, end) = (self.awake.first()?.key(), self.awake.last()?.key(), self.awake.len() - 1);
+        if key < first || last < key {
+            return None;
+        }
+        let (low, high) = (end.saturating_sub(T::keys_between(key, last)), end.min(T::keys_between(first, key)));
+        Some(low + self.awake.get(low..=high)?.binary_search_by_key(&key, T::key).ok()?)
     }
 
     pub fn get_awake(&self, key: T::Key) -> Option<&T> {

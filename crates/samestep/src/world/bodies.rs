@@ -14,12 +14,6 @@ use crate::{
 };
 use alloc::{sync::Arc, vec::Vec};
 
-/// The table of recent models grows with the world, between these sizes.
-const RECENT_MODELS: [usize; 2] = [64, 1 << 16];
-
-/// A model may be in any of this many places in the table.
-const WAYS: usize = 4;
-
 /// Drops whatever motion the body's model does not allow.
 fn conform(body: &mut Body) {
     let motion = &mut body.motion;
@@ -63,31 +57,8 @@ impl World {
         self.state.bodies.len()
     }
 
-    /// Shares a recent model if it is the same, which saves memory, cache misses and working out the mass again.
     fn model(&mut self, properties: Properties, colliders: Colliders) -> Result<Arc<Model>> {
-        let digest = Model::digest_of(&properties, &colliders);
-        let size = self.body_count().next_power_of_two().clamp(RECENT_MODELS[0], RECENT_MODELS[1]);
-        if self.recent_models.len() < size {
-            // Each model is then in its new place, whichever half that is in.
-            self.recent_models.resize(self.recent_models.len().max(RECENT_MODELS[0]), None);
-            while self.recent_models.len() < size {
-                self.recent_models.extend_from_within(..);
-            }
-        }
-        let first = (digest % (self.recent_models.len() / WAYS) as u64) as usize * WAYS;
-        let recent = &mut self.recent_models[first..][..WAYS];
-        let same = |model: &Model| {
-            model.digest == digest && model.properties == properties && model.colliders.iter().eq(colliders.iter())
-        };
-        if let Some(model) = recent.iter().flatten().find(|model| same(model)) {
-            return Ok(model.clone());
-        }
-        let model = Arc::new(Model::new(properties, colliders)?);
-        if model.colliders.len() <= 8 {
-            recent.rotate_right(1);
-            recent[0] = Some(model.clone());
-        }
-        Ok(model)
+        self.recent_models.get(properties, colliders, self.state.bodies.len())
     }
 
     /// Makes a body.
@@ -134,8 +105,7 @@ impl World {
             }
             colliders.add_to(&mut state.index);
         }
-        let awake = !body.motion.resting;
-        state.bodies.insert(body, awake);
+        state.insert_body(body);
         Ok(handle)
     }
 
@@ -157,8 +127,8 @@ impl World {
         Ok(())
     }
 
-    /// Takes a body out of the state, and wakes whatever depends on one collider of it, or on all of it.
-    fn take_out(&mut self, id: BodyId, only: Option<u32>) -> Option<Body> {
+    /// Takes a body out of the state, and wakes whatever depends on some colliders of it, or on all of it.
+    fn take_out(&mut self, id: BodyId, only: Option<&[u32]>) -> Option<Body> {
         let state = self.state_mut();
         if let Some(body) = state.bodies.resting().get(&id) {
             let (colliders, asleep) = (TreeEdit::default().with(body, only), body.is_asleep());
@@ -177,8 +147,8 @@ impl World {
         state.bodies.remove(id)
     }
 
-    /// Changes a body's pose or model. If it is static before and after, `only` may name the one collider affected.
-    pub(super) fn rebuild(&mut self, id: BodyId, only: Option<u32>, change: impl FnOnce(&mut Body)) {
+    /// Changes a body's pose or model. If it is static before and after, `only` may name the colliders affected.
+    pub(super) fn rebuild(&mut self, id: BodyId, only: Option<&[u32]>, change: impl FnOnce(&mut Body)) {
         let Some(mut body) = self.take_out(id, only) else { return };
         change(&mut body);
         body.motion.still = 0;
@@ -189,12 +159,11 @@ impl World {
             state.wake_near(&colliders, false);
             colliders.add_to(&mut state.index);
         }
-        let awake = !body.motion.resting;
-        state.bodies.insert(body, awake);
+        state.insert_body(body);
     }
 
     /// Gives a body another model. Its origin stays where it is, and keeps its velocity.
-    fn remodel(&mut self, id: BodyId, only: Option<u32>, model: Arc<Model>) {
+    fn remodel(&mut self, id: BodyId, only: Option<&[u32]>, model: Arc<Model>) {
         self.rebuild(id, only, |body| {
             if model.pivot != body.model.pivot {
                 let centre = body.position() + body.angle().rotation().rotate(model.pivot);
@@ -222,13 +191,24 @@ impl World {
         self.set_properties(key, properties)
     }
 
-    fn replace_collider(&mut self, key: impl BodyKey, index: u32, collider: Option<Collider>) -> Result<()> {
+    /// Adds, replaces or with `None` removes colliders of distinct indices, all or none.
+    pub(crate) fn replace_colliders(
+        &mut self,
+        key: impl BodyKey,
+        changes: impl IntoIterator<Item = (u32, Option<Collider>)>,
+    ) -> Result<()> {
         let old = &self.try_body(key)?.model;
-        if old.colliders.get(index) != collider.as_ref() {
-            let (properties, mut colliders) = (old.properties, old.colliders.clone());
-            colliders.set(index, collider);
+        let (properties, mut colliders, mut changed) = (old.properties, old.colliders.clone(), Vec::new());
+        for (index, collider) in changes {
+            collider.iter().try_for_each(Collider::check)?;
+            if colliders.get(index) != collider.as_ref() {
+                colliders.set(index, collider);
+                changed.push(index);
+            }
+        }
+        if !changed.is_empty() {
             let model = self.model(properties, colliders)?;
-            self.remodel(key.body_id(), (properties.kind == BodyKind::Static).then_some(index), model);
+            self.remodel(key.body_id(), (properties.kind == BodyKind::Static).then_some(&changed), model);
         }
         Ok(())
     }
@@ -236,9 +216,7 @@ impl World {
     /// Adds or replaces the collider with that index; indices may be sparse. On a static body its cost does not grow
     /// with the number of colliders.
     pub fn set_collider(&mut self, key: impl BodyKey, index: u32, collider: impl Into<Collider>) -> Result<()> {
-        let collider = collider.into();
-        collider.check()?;
-        self.replace_collider(key, index, Some(collider))
+        self.replace_colliders(key, [(index, Some(collider.into()))])
     }
 
     /// Changes part of a collider: `world.edit_collider(fighter, FIST, |it| it.enabled = true)`.
@@ -251,7 +229,7 @@ impl World {
     /// Removes a collider. The others keep their indices.
     pub fn remove_collider(&mut self, key: impl BodyKey, index: u32) -> Result<()> {
         self.try_body(key)?.collider(index).ok_or(Error::NoCollider(key.body_id(), index))?;
-        self.replace_collider(key, index, None)
+        self.replace_colliders(key, [(index, None)])
     }
 
     /// Stops two bodies from colliding or sensing each other, or lets them again. It ends when either is despawned.

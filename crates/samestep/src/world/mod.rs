@@ -3,6 +3,7 @@
 mod bodies;
 mod contact_buffers;
 mod joints;
+mod models;
 mod motion;
 mod points;
 mod stages;
@@ -12,10 +13,10 @@ use crate::{
     lanes::{Engine, Workers},
     query::Indexes,
     report::Report,
-    state::{State, model::Model},
+    state::State,
     tick::{BuiltIn, Scratch, Tick},
 };
-use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use alloc::boxed::Box;
 pub use contact_buffers::{BodyContact, ContactBuffers};
 use core::fmt;
 pub use stages::{Mover, Stages};
@@ -37,8 +38,7 @@ pub struct World {
     /// Made by the first step, so that a saved world stays small.
     scratch: Option<Box<Scratch>>,
     handover: stages::Handover,
-    /// Models made lately, by the low bits of their digests, for new bodies to share.
-    recent_models: Vec<Option<Arc<Model>>>,
+    recent_models: models::RecentModels,
 }
 
 impl Clone for World {

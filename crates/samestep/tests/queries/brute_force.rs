@@ -182,7 +182,7 @@ fn queries_see_every_write_at_once_and_change_no_hash() {
         let everything = Region::circle(point(0.0, 0.0), length(100.0));
         let expected: Vec<_> =
             blobs(&world).iter().map(|it| Overlap { body: BodyId(it.0.0), collider: it.0.1 }).collect();
-        (0..[1, 1, 40][random.below(3) as usize])
+        (0..[1, 1, 1, 1, 1, 1, 40, 200][random.below(8) as usize])
             .for_each(|_| assert_eq!(world.query().overlaps(&everything), expected));
         arena.check_cast(&world, &mut random);
         arena.check_closest(&world, &mut random);

@@ -42,6 +42,20 @@ fn bad_maps_and_cells_are_refused_and_change_nothing() {
 }
 
 #[test]
+fn a_drawing_that_makes_a_body_too_heavy_changes_nothing() {
+    let mut world = World::new();
+    let raft = world.spawn(BodyDef::dynamic()).unwrap();
+    let mut map = TileMap::new(3, 1, [q!(1), q!(1)]).unwrap();
+    map.surface.density = q!(100_000);
+    let hash = world.hash();
+    assert!(map.draw(&mut world, raft, [0, 0], &["###"]).unwrap_err().to_string().contains("262143 kg"));
+    assert_eq!(world.hash(), hash);
+    map.draw(&mut world, raft, [0, 0], &["#.#"]).unwrap();
+    let raft = world.try_body(raft).unwrap();
+    assert_eq!((raft.mass(), raft.centre_of_mass()), (Some(q!(200_000)), q!(1.5, 0.5)));
+}
+
+#[test]
 fn digging_out_a_tile_drops_what_slept_on_it() {
     let mut world = World::new();
     let (body, map) = level(&mut world, [-1.5, -2.0], &["###", "###"]);

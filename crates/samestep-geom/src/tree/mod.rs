@@ -1,9 +1,12 @@
 //! A bounding-box tree that clones in constant time.
 
+mod build;
+
 use crate::{Aabb, probe::Probe};
 use alloc::{sync::Arc, vec::Vec};
 use arrayvec::ArrayVec;
 use core::ops::ControlFlow;
+use samestep_math::lanes::boxes_in;
 
 const FANOUT: usize = 8;
 
@@ -31,16 +34,15 @@ struct Node<T> {
     children: ArrayVec<Child<T>, FANOUT>,
 }
 
-fn half_perimeter(bounds: Aabb) -> i64 {
-    bounds.size().iter().sum()
+#[inline]
+fn centre(bounds: Aabb) -> [i32; 2] {
+    let [x, y] = bounds.doubled_centre();
+    [(x >> 1) as i32, (y >> 1) as i32]
 }
 
-/// Moves the `count` entries that lie first along the entries' longer spread to the front.
-fn partition<T>(entries: &mut [(Aabb, T)], count: usize) {
-    let centre = |bounds: Aabb| bounds.doubled_centre().map(|doubled| (doubled >> 1) as i32);
-    let [width, height] = entries.iter().fold(Aabb::EMPTY, |all, entry| all.union(Aabb::point(centre(entry.0)))).size();
-    let axis = usize::from(height > width);
-    entries.select_nth_unstable_by_key(count, |entry| entry.0.doubled_centre()[axis]);
+/// The box around the entries' centres.
+fn spread<T>(entries: &[(Aabb, T)]) -> Aabb {
+    entries.iter().fold(Aabb::EMPTY, |all, entry| all.union(Aabb::point(centre(entry.0))))
 }
 
 impl<T: Clone> Node<T> {
@@ -73,45 +75,28 @@ impl<T: Clone> Node<T> {
         (0..FANOUT).fold(Aabb::EMPTY, |all, child| all.union(self.box_of(child)))
     }
 
-    fn build(entries: &mut [(Aabb, Option<T>)]) -> Self {
-        let mut share = 1;
-        while share * FANOUT < entries.len() {
-            share *= FANOUT;
+    /// The child whose box grows least to take in `bounds`; of two such, the smaller.
+    fn host_for(&self, bounds: Aabb) -> Option<usize> {
+        // In eighths, the sums fit 32 bits.
+        let [x0, y0, x1, y1] = bounds.raw().map(|side| side >> 3);
+        let mut costs = [0; FANOUT];
+        for (child, cost) in costs.iter_mut().enumerate() {
+            let side = |side: usize| self.sides[side][child] >> 3;
+            let size = side(2) - side(0) + side(3) - side(1);
+            let grown = side(2).max(x1) - side(0).min(x0) + side(3).max(y1) - side(1).min(y0);
+            *cost = ((grown - size) as u64) << 33 | (size as u64) << 3 | child as u64;
         }
-        let mut node = Self::new([]);
-        node.fill(entries, share);
-        node
-    }
-
-    /// Adds children of up to `share` entries each.
-    fn fill(&mut self, entries: &mut [(Aabb, Option<T>)], share: usize) {
-        if share == 1 {
-            entries
-                .iter_mut()
-                .filter_map(|(bounds, item)| Some((*bounds, Child::Item(item.take()?))))
-                .for_each(|child| self.push(child));
-        } else if entries.len() <= share {
-            self.push(Self::build(entries).into_child());
-        } else {
-            let count = entries.len().div_ceil(share) / 2 * share;
-            partition(entries, count);
-            let (first, second) = entries.split_at_mut(count);
-            self.fill(first, share);
-            self.fill(second, share);
-        }
+        costs[..self.children.len()].iter().min().map(|&cost| cost as usize % FANOUT)
     }
 
     /// Returns the second half of the node, if it had to split.
     fn insert(&mut self, bounds: Aabb, item: T) -> Option<Self> {
-        let cost = |&child: &usize| {
-            let size = half_perimeter(self.box_of(child));
-            (half_perimeter(self.box_of(child).union(bounds)) - size, size)
-        };
-        let best = (0..self.children.len()).min_by_key(cost);
+        let best = self.host_for(bounds);
         let extra = match best.map(|best| (best, &mut self.children[best])) {
             Some((best, Child::Node(node))) => {
                 let node = Arc::make_mut(node);
-                let (split, now) = (node.insert(bounds, item), node.bounds());
+                let split = node.insert(bounds, item);
+                let now = if split.is_some() { node.bounds() } else { self.box_of(best).union(bounds) };
                 self.set_box(best, now);
                 split?.into_child()
             }
@@ -123,7 +108,8 @@ impl<T: Clone> Node<T> {
         }
         let children = self.children.take().into_iter().enumerate().map(|(i, child)| (self.box_of(i), child));
         let mut all: ArrayVec<_, { FANOUT + 1 }> = children.chain([extra]).collect();
-        partition(&mut all, FANOUT / 2);
+        let [width, height] = spread(&all).size();
+        all.sort_unstable_by_key(|entry| centre(entry.0)[usize::from(height > width)]);
         let second = Self::new(all.drain(FANOUT / 2..));
         *self = Self::new(all);
         Some(second)
@@ -131,13 +117,14 @@ impl<T: Clone> Node<T> {
 
     /// Appends the way to a matching item, last step first.
     fn find(&self, bounds: Aabb, matches: &impl Fn(&T) -> bool, path: &mut Vec<usize>) -> bool {
-        let found = (0..self.children.len()).find(|&i| {
-            self.box_of(i).contains(bounds)
-                && match &self.children[i] {
-                    Child::Item(item) => matches(item),
-                    Child::Node(node) => node.find(bounds, matches, path),
-                }
-        });
+        // A box holds another if it overlaps the other turned inside out.
+        let [left, bottom, right, top] = bounds.raw();
+        let found =
+            self.children_in(Aabb::from_raw([right, top, left, bottom])).find(|&i| match self.children.get(i) {
+                Some(Child::Item(item)) => matches(item),
+                Some(Child::Node(node)) => node.find(bounds, matches, path),
+                None => false,
+            });
         path.extend(found);
         found.is_some()
     }
@@ -157,34 +144,30 @@ impl<T: Clone> Node<T> {
         self.set_box(self.children.len(), Aabb::EMPTY);
     }
 
-    /// A bit for each child whose box overlaps `area`.
+    /// The children whose boxes overlap `area`. If that is everywhere, so do the empty boxes past the last.
     #[inline(always)]
-    fn children_in(&self, area: Aabb) -> u32 {
-        let ([left, bottom, right, top], [x0, y0, x1, y1]) = (&self.sides, area.raw());
-        let mut hits = 0;
-        for i in 0..FANOUT {
-            hits |= u32::from((left[i] <= x1) & (bottom[i] <= y1) & (x0 <= right[i]) & (y0 <= top[i])) << i;
-        }
-        hits
+    fn children_in(&self, area: Aabb) -> impl Iterator<Item = usize> + use<T> {
+        let mut hits = boxes_in(&self.sides, area.raw());
+        core::iter::from_fn(move || {
+            let first = (hits != 0).then_some(hits.trailing_zeros() as usize % FANOUT)?;
+            hits &= hits - 1;
+            Some(first)
+        })
     }
 
     fn search<P: Probe>(&self, probe: &mut P, visit: &mut impl FnMut(&mut P, &T)) {
         // Ranks, each with its child's number in place of its last bits.
-        let (mut queue, mut len) = ([0; FANOUT], 0);
-        let mut hits = self.children_in(probe.area());
-        while hits != 0 {
-            let child = hits.trailing_zeros() as usize % FANOUT;
-            hits &= hits - 1;
-            let rank = probe.rank(self.box_of(child));
-            queue[len % FANOUT] = rank & !7 | child as u64;
-            len += usize::from(rank < probe.limit());
+        let mut queue = [u64::MAX; FANOUT];
+        for child in self.children_in(probe.area()) {
+            queue[child] = probe.rank(self.box_of(child)) & !7 | child as u64;
         }
-        for _ in 0..len {
-            let next = queue[..len].iter().fold(u64::MAX, |least, &entry| least.min(entry));
+        loop {
+            let [a, b, c, d, e, f, g, h] = queue;
+            let next = a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h)));
             if next & !7 >= probe.limit() {
                 return;
             }
-            queue.iter_mut().for_each(|entry| *entry = if *entry == next { u64::MAX } else { *entry });
+            queue[next as usize % FANOUT] = u64::MAX;
             match self.children.get(next as usize % FANOUT) {
                 Some(Child::Item(item)) => visit(probe, item),
                 Some(Child::Node(node)) => node.search(probe, visit),
@@ -198,10 +181,7 @@ impl<T: Clone> Node<T> {
         area: Aabb,
         visit: &mut impl FnMut(Aabb, &'a T) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut hits = self.children_in(area);
-        while hits != 0 {
-            let i = hits.trailing_zeros() as usize;
-            hits &= hits - 1;
+        for i in self.children_in(area) {
             match self.children.get(i) {
                 Some(Child::Item(item)) => visit(self.box_of(i), item)?,
                 Some(Child::Node(node)) => node.overlapping(area, visit)?,
@@ -228,9 +208,9 @@ impl<T> Clone for Tree<T> {
 
 impl<T: Clone> FromIterator<(Aabb, T)> for Tree<T> {
     fn from_iter<I: IntoIterator<Item = (Aabb, T)>>(items: I) -> Self {
-        let mut entries: Vec<_> = items.into_iter().map(|(bounds, item)| (bounds, Some(item))).collect();
+        let entries: Vec<_> = items.into_iter().map(|(bounds, item)| (bounds, Some(item))).collect();
         let len = entries.len();
-        Self { root: (len > 0).then(|| Arc::new(Node::build(&mut entries))), len, credit: 2 * len + FANOUT * FANOUT }
+        Self { root: (len > 0).then(|| Arc::new(build::root(entries))), len, credit: 2 * len + FANOUT * FANOUT }
     }
 }
 
