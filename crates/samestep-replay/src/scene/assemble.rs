@@ -37,13 +37,15 @@ table! {
     }
 }
 
+pub(super) const EMPTY: &str = "the scene is empty: it has no keys";
+
 impl Build for SceneKeys {
     type Output = Self;
 
     fn build(self) -> Result<Self, Refusal> {
         // An empty file is valid TOML, and is what a failed export leaves.
         if self.first_given().is_none() {
-            return Err("the scene is empty: it has no keys".into());
+            return Err(EMPTY.into());
         }
         Ok(self)
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Deserializer};
 
-use super::assemble::{SceneKeys, assemble};
+use super::assemble::{EMPTY, SceneKeys, assemble};
 use super::table::{Built, reset_item_count};
 use super::{Scene, SceneError};
 
@@ -93,6 +93,7 @@ fn read_json(text: &str) -> Result<SceneKeys, SceneError> {
         // Its columns count bytes.
         let row = text.split('\n').nth(line.saturating_sub(1)).unwrap_or_default();
         let characters = row[..row.ceil_char_boundary(column)].chars().count();
+        let cause = if text.trim().is_empty() { EMPTY } else { cause };
         let located = SceneError { place: Some([line.max(1), characters.max(1)]), ..SceneError::new(cause) };
         if error.is_syntax() { quote(located, text) } else { located }
     };

@@ -116,6 +116,7 @@ fn each_mistake_is_refused_with_its_cause() {
 fn a_broken_export_is_refused_with_what_it_holds() {
     let cases = [
         (Format::Toml, "# nothing\n", "the scene is empty"),
+        (Format::Json, "\r\n", "the scene is empty"),
         (Format::Json, r#"{"bodies": [{"mass": null}]}"#, "bodies[0].mass: invalid type: null"),
         (
             Format::Json,
