@@ -184,7 +184,7 @@ export class Viewer {
     for (const type of ["click", "change", "keydown"]) addEventListener(type, redraw);
     // After a click, Space should play rather than press the same control again.
     addEventListener("click", (event) => {
-      if (event.detail > 0 && event.target instanceof HTMLButtonElement) event.target.blur();
+      if (event.detail > 0 && event.target instanceof Element) event.target.closest("button")?.blur();
     });
     new ResizeObserver(redraw).observe(this.camera.canvas);
   }

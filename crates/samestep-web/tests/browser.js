@@ -45,7 +45,7 @@ export function writeScene(file, more = {}) {
   const bodies = [
     { id: 1, kind: "static", colliders: [{ shape: "box", size: [8, 1], offset: [0, -4] }] },
     { id: 2, angular_velocity: 0.3, gravity_scale: 0, colliders: [{ shape: "circle", radius: 1 }] },
-    { id: 4000000000, position: [3, 4], angle_deg: 30, colliders: [{ shape: "box", size: [0.7, 0.7] }] },
+    { id: 4000000000, position: [2, 4], angle_deg: 30, colliders: [{ shape: "box", size: [0.7, 0.7] }] },
   ];
   writeFileSync(scratch(file), JSON.stringify({ ticks: 200, bodies, ...more }));
   return samestep("run", file, "--trace", "--record", `${file}.replay`)
@@ -123,4 +123,12 @@ export async function pixels(page) {
   await read(page, "#tick");
   const png = await page.locator("#stage").evaluate((canvas) => /** @type {HTMLCanvasElement} */ (canvas).toDataURL());
   return createHash("sha256").update(png).digest("hex");
+}
+
+/**
+ * Waits for the effect of an input that the browser delivers in its own time.
+ * @param {() => Promise<boolean>} holds
+ */
+export async function until(holds) {
+  for (let tries = 0; !(await holds()); tries++) assert.ok(tries < 200, `never true: ${holds}`);
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inspected, middle, pixels, read, samestep, scratch, scrub, visit, writeScene } from "./browser.js";
+import { inspected, middle, pixels, read, samestep, scratch, scrub, until, visit, writeScene } from "./browser.js";
 
 const kick = { inputs: [{ tick: 70, op: "impulse", body: 2, value: [-0.001, 0] }] };
 const trace = writeScene("calm.json");
@@ -70,8 +70,9 @@ test("it pans, zooms and fits again", async (test) => {
   await page.mouse.click(x - 150, y);
   assert.deepEqual([await read(page, "#inspected"), await page.isVisible("#inspector")], ["", false]);
   await page.mouse.move(x - 300, y);
+  const panned = await pixels(page);
   await page.mouse.wheel(0, -700);
-  await read(page, "#tick");
+  await until(async () => (await pixels(page)) !== panned);
   await page.mouse.click(x - 150, y);
   assert.equal(await read(page, "#inspected"), "Body 2");
   await page.keyboard.press("Escape");
