@@ -14,6 +14,7 @@ macro_rules! pages {
 pages! {
     bodies_and_shapes = "docs/bodies-and-shapes.md",
     characters_and_levels = "docs/characters-and-levels.md",
+    crowds = "docs/crowds.md",
     determinism = "docs/determinism.md",
     joints = "docs/joints.md",
     numbers = "docs/numbers.md",

@@ -31,6 +31,18 @@ pub fn counting_sort<T: Copy + Default>(
     }
 }
 
+/// Replaces `chosen` with the places that are marked.
+#[inline]
+pub fn list_marked(chosen: &mut Vec<u32>, marks: impl ExactSizeIterator<Item = bool>) {
+    chosen.resize(marks.len(), 0);
+    let (places, mut count) = (&mut chosen[..], 0);
+    for (place, marked) in (0..).zip(marks) {
+        places[count] = place;
+        count += usize::from(marked);
+    }
+    chosen.truncate(count);
+}
+
 /// For each byte, the places of its set bits.
 static SET_BITS: [[u8; 8]; 256] = {
     let (mut table, mut i) = ([[0; 8]; 256], 0);

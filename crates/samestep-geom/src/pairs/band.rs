@@ -9,6 +9,9 @@ use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, Row};
 /// In an entry's key, below its cell: the box began in an earlier strip.
 const CONTINUES: u32 = 1;
 
+/// Whole strips of about this many entries are swept at a time, so that their columns stay in the cache.
+const RUN: usize = 1024;
+
 /// One thread's working memory.
 #[derive(Default)]
 pub struct Band {
@@ -18,7 +21,7 @@ pub struct Band {
     entries: Vec<[u32; 2]>,
     spare: Vec<[u32; 2]>,
     counts: Vec<u32>,
-    /// The sorted entries' left, bottom, right, top, key and index.
+    /// A run of the sorted entries' left, bottom, right, top, key and index.
     columns: [Vec<i32>; 6],
 }
 
@@ -27,17 +30,28 @@ impl Band {
     pub fn find<L: Lanes>(&mut self, lanes: L, boxes: &[Row], grid: Grid, strips: Range<i32>, budget: usize) {
         self.enter(boxes, grid, strips.clone());
         self.sort(strips.len() * grid.columns as usize);
-        lanes.enter(
-            #[inline(always)]
-            || {
-                self.fill_columns(lanes, boxes);
-                self.sweep(lanes, grid, budget);
-            },
-        );
-        let indices = &self.columns[5][..];
-        for pair in &mut self.pairs {
-            let (a, b) = (indices[pair[0] as usize] as u32, indices[pair[1] as usize] as u32);
-            *pair = [a.min(b), a.max(b)];
+        self.pairs.clear();
+        let mut start = 0;
+        while start < self.entries.len() && self.pairs.len() <= budget {
+            let strip = |entry: &[u32; 2]| (entry[0] >> 1) / grid.columns as u32;
+            let end = match self.entries.get(start + RUN).map(strip) {
+                Some(last) => self.entries.partition_point(|entry| strip(entry) <= last),
+                None => self.entries.len(),
+            };
+            let listed = self.pairs.len();
+            lanes.enter(
+                #[inline(always)]
+                || {
+                    self.fill_columns(lanes, boxes, start..end);
+                    self.sweep(lanes, end - start, grid, budget);
+                },
+            );
+            let indices = &self.columns[5][..];
+            for pair in &mut self.pairs[listed..] {
+                let (a, b) = (indices[pair[0] as usize] as u32, indices[pair[1] as usize] as u32);
+                *pair = [a.min(b), a.max(b)];
+            }
+            start = end;
         }
     }
 
@@ -76,13 +90,13 @@ impl Band {
     }
 
     #[inline(always)]
-    fn fill_columns<L: Lanes>(&mut self, lanes: L, boxes: &[Row]) {
-        let len = self.entries.len();
+    fn fill_columns<L: Lanes>(&mut self, lanes: L, boxes: &[Row], run: Range<usize>) {
+        let len = run.len();
         for column in &mut self.columns {
             column.resize(len + 2 * MAX_WIDTH, 0);
         }
         let [left, bottom, right, top, keys, indices] = &mut self.columns;
-        for ((key, index), entry) in keys.iter_mut().zip(indices.iter_mut()).zip(&self.entries) {
+        for ((key, index), entry) in keys.iter_mut().zip(indices.iter_mut()).zip(&self.entries[run]) {
             (*key, *index) = (entry[0] as i32, entry[1] as i32);
         }
         // The padding lies past every cell.
@@ -99,8 +113,8 @@ impl Band {
 
     /// Tests a batch of entries against those one place on, two places on, and so on, until none reaches that far.
     #[inline(always)]
-    fn sweep<L: Lanes>(&mut self, lanes: L, grid: Grid, budget: usize) {
-        let (entries, mut len) = (self.entries.len(), 0);
+    fn sweep<L: Lanes>(&mut self, lanes: L, entries: usize, grid: Grid, budget: usize) {
+        let mut len = self.pairs.len();
         let [left, bottom, right, top, keys, _] = &self.columns;
         let padded = entries + 2 * MAX_WIDTH;
         let columns = [&left[..padded], &bottom[..padded], &right[..padded], &top[..padded], &keys[..padded]];

@@ -11,7 +11,7 @@ use crate::{Aabb, sort::list_lanes};
 use alloc::vec::Vec;
 pub use crowded::{CROWD, NEIGHBOURS};
 use grid::Grid;
-use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, Row, Workers, take_part};
+use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, Row, Workers, lend_to_first, take_part};
 
 /// For more chosen boxes than this, finding all pairs is faster than testing each against all.
 const FEW_CHOSEN: usize = 64;
@@ -34,6 +34,7 @@ impl PairFinder {
     pub fn find<L: Lanes>(&mut self, lanes: L, workers: Workers, boxes: &[Row], pairs: &mut Vec<[u32; 2]>) -> u32 {
         let (grid, budget) = (Grid::fit(lanes, boxes), 32 * boxes.len() + (1 << 18));
         let starts = grid.bands(boxes, workers.parts(boxes.len(), BAND));
+        lend_to_first(pairs, &mut self.bands, |band| &mut band.pairs);
         let bands = workers.share_with(&mut self.bands, [boxes.len(), BAND], (), |part, (), band| {
             band.find(lanes, boxes, grid, starts[part.index]..starts[part.index + 1], budget);
         });

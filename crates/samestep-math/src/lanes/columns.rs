@@ -56,11 +56,10 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
         self.end = self.start + size;
     }
 
-    /// One batch.
+    /// One value, by its lane's place among all the batches' lanes.
     #[inline(always)]
-    pub fn batch<L: Lanes>(&mut self, lanes: L, index: usize) -> Batch<'_, L> {
-        let size = COLUMNS * L::WIDTH;
-        Batch { lanes, values: &mut self.values[self.start + index * size..][..size] }
+    pub fn value<L: Lanes, const Q: u32>(&self, column: Column<Q>, place: usize) -> i32 {
+        self.values[self.start + (place / L::WIDTH * COLUMNS + column.0) * L::WIDTH + place % L::WIDTH]
     }
 
     /// Every batch, in order.

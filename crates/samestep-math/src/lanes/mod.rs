@@ -24,7 +24,7 @@ pub use fx::{Fx, Mask, Product, Vec2};
 pub use level::{Engine, Kernel, SimdLevel, UnknownSimdLevel};
 pub use plain::{ONE_LANE, Plain};
 pub use rows::{SharedRows, prefetch};
-pub use workers::{MAX_PARTS, Part, Split, Workers, take_part};
+pub use workers::{MAX_PARTS, Part, Split, Workers, lend_to_first, take_part};
 
 /// The most lanes of any implementation.
 pub const MAX_WIDTH: usize = 16;
@@ -86,6 +86,8 @@ pub trait Lanes: Copy + Send + Sync {
     fn less(self, a: Self::Int, b: Self::Int) -> Self::Int;
     fn equal(self, a: Self::Int, b: Self::Int) -> Self::Int;
     fn select(self, mask: Self::Int, yes: Self::Int, no: Self::Int) -> Self::Int;
+    /// Whether some lane, read as unsigned, is `limit` or more.
+    fn any_reaches(self, a: Self::Int, limit: u32) -> bool;
     /// Bit `i` is lane `i` of the mask.
     fn bits(self, mask: Self::Int) -> u32;
 

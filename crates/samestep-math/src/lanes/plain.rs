@@ -103,6 +103,11 @@ impl<const N: usize> Lanes for Plain<N> {
     }
 
     #[inline(always)]
+    fn any_reaches(self, a: [i32; N], limit: u32) -> bool {
+        a.iter().any(|&value| value as u32 >= limit)
+    }
+
+    #[inline(always)]
     fn bits(self, mask: [i32; N]) -> u32 {
         (0..N).fold(0, |bits, i| bits | u32::from(mask[i] < 0) << i)
     }

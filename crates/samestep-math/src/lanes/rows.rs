@@ -8,13 +8,18 @@ use core::marker::PhantomData;
 /// Where each lane's row starts, in bytes. Every one lies inside the rows that it was made for.
 struct Offsets([i32; MAX_WIDTH]);
 
+/// How many of the rows an offset can reach.
+#[inline(always)]
+fn reachable(rows: &[Row]) -> u32 {
+    rows.len().min(1 << 27) as u32
+}
+
 impl Offsets {
-    /// Panics unless every index is below `len`.
+    /// Panics unless every index is below `len`, which comes from [`reachable`].
     #[inline(always)]
-    fn new<L: Lanes>(lanes: L, index: &[i32], len: usize) -> Self {
-        let (index, last) = (lanes.load(index), lanes.splat(len.min(1 << 27) as i32 - 1));
-        let outside = lanes.less(lanes.or(index, lanes.sub(last, index)), lanes.splat(0));
-        assert!(lanes.bits(outside) == 0, "a row's index is out of range");
+    fn new<L: Lanes>(lanes: L, index: &[i32], len: u32) -> Self {
+        let index = lanes.load(index);
+        assert!(!lanes.any_reaches(index, len), "a row's index is out of range");
         let mut offsets = [0; MAX_WIDTH];
         lanes.store(lanes.shl(index, size_of::<Row>().ilog2()), &mut offsets);
         Self(offsets)
@@ -30,23 +35,23 @@ impl Offsets {
 
 /// The caller must be allowed to read the rows that `index` names.
 #[inline(always)]
-unsafe fn gather_from<L: Lanes>(lanes: L, rows: *const [Row], index: &[i32]) -> [L::Int; 4] {
-    let offsets = Offsets::new(lanes, index, rows.len());
+unsafe fn gather_from<L: Lanes>(lanes: L, rows: *const Row, len: u32, index: &[i32]) -> [L::Int; 4] {
+    let offsets = Offsets::new(lanes, index, len);
     lanes.pick(
         // SAFETY: the offset was checked.
         #[inline(always)]
-        |lane| unsafe { &*rows.cast::<Row>().byte_add(offsets.get::<L>(lane)) },
+        |lane| unsafe { &*rows.byte_add(offsets.get::<L>(lane)) },
     )
 }
 
 #[inline(always)]
 pub(super) fn gather<L: Lanes>(lanes: L, rows: &[Row], index: &[i32]) -> [L::Int; 4] {
     // SAFETY: all the rows are borrowed.
-    unsafe { gather_from(lanes, rows, index) }
+    unsafe { gather_from(lanes, rows.as_ptr(), reachable(rows), index) }
 }
 
 /// Rows to read and write, of which threads may hold [aliases](Self::alias).
-pub struct SharedRows<'a>(*mut [Row], PhantomData<&'a mut [Row]>);
+pub struct SharedRows<'a>(*mut Row, u32, PhantomData<&'a mut [Row]>);
 
 // SAFETY: rows are plain integers, and writing needs `&mut self` or the promise made to `alias`.
 unsafe impl Sync for SharedRows<'_> {}
@@ -55,7 +60,8 @@ impl<'a> SharedRows<'a> {
     /// The only handle on these rows.
     #[inline(always)]
     pub fn new(rows: &'a mut [Row]) -> Self {
-        Self(rows, PhantomData)
+        let len = reachable(rows);
+        Self(rows.as_mut_ptr(), len, PhantomData)
     }
 
     /// Another handle on the same rows.
@@ -64,20 +70,20 @@ impl<'a> SharedRows<'a> {
     /// While it lives, a row that is written through one handle must not be used through any other.
     #[inline(always)]
     pub unsafe fn alias(&self) -> SharedRows<'_> {
-        SharedRows(self.0, PhantomData)
+        SharedRows(self.0, self.1, PhantomData)
     }
 
     /// As [`Lanes::gather`].
     #[inline(always)]
     pub fn gather<L: Lanes>(&self, lanes: L, index: &[i32]) -> [L::Int; 4] {
         // SAFETY: no other handle writes what this one uses.
-        unsafe { gather_from(lanes, self.0, index) }
+        unsafe { gather_from(lanes, self.0, self.1, index) }
     }
 
     /// As [`Lanes::scatter`].
     #[inline(always)]
     pub fn scatter<L: Lanes>(&mut self, lanes: L, values: [L::Int; 4], index: &[i32]) {
-        let (first, offsets) = (self.0.cast::<Row>(), Offsets::new(lanes, index, self.0.len()));
+        let (first, offsets) = (self.0, Offsets::new(lanes, index, self.1));
         lanes.put(
             values,
             // SAFETY: the offset was checked, and no other handle uses what this one writes.

@@ -98,6 +98,17 @@ impl Workers {
         if self.0 == 1 { 1 } else { (len / least).clamp(1, self.0) }
     }
 
+    /// Does two jobs, at once if there is a thread for each.
+    #[inline]
+    pub fn both(self, first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+        if self.0 == 1 {
+            first();
+            second();
+        } else {
+            join(first, second);
+        }
+    }
+
     /// Calls `work` on parts of `len` items, at once, and sums what it returns.
     #[inline]
     pub fn share<S: Split>(self, len: usize, least: usize, items: S, work: impl Fn(Part, S) -> u32 + Sync) -> u32 {
@@ -123,6 +134,14 @@ impl Workers {
             0
         });
         memory[..parts].iter_mut().enumerate()
+    }
+}
+
+/// Lends the first part the memory of the whole, which [`take_part`] takes back.
+#[inline]
+pub fn lend_to_first<P, T>(whole: &mut Vec<T>, parts: &mut [P], output: impl FnOnce(&mut P) -> &mut Vec<T>) {
+    if let Some(first) = parts.first_mut() {
+        core::mem::swap(whole, output(first));
     }
 }
 

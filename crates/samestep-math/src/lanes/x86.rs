@@ -10,6 +10,20 @@ use core::arch::x86::*;
 use core::arch::x86_64::*;
 use fearless_simd::{Avx2, Avx512, Sse4_2, i32x4, i32x8, i32x16, i64x2, i64x4, i64x8, kernel, prelude::*};
 
+/// The intrinsic is a sign extension and a 64-bit product. When LLVM moves the extension out of a loop, it emits three
+/// multiplications for one.
+macro_rules! product {
+    ($mul:literal, $register:ident, $raw:ident, $a:expr, $b:expr) => {{
+        let (a, b, product): ($raw, $raw, $raw);
+        (a, b) = ($a, $b);
+        // SAFETY: the caller's token proves that the instruction exists, and it touches only its registers.
+        unsafe {
+            asm!($mul, out = out($register) product, a = in($register) a, b = in($register) b, options(pure, nomem, nostack, preserves_flags));
+        }
+        product
+    }};
+}
+
 macro_rules! native {
     ($module:ident, $level:ident, $int:ident, $wide:ident, $mul:literal, $register:ident, $raw:ident, $shuffle:ident,
      [$low32:ident, $high32:ident, $low64:ident, $high64:ident], |$block:ident| $join:expr) => {
@@ -21,15 +35,8 @@ macro_rules! native {
                 fn multiply(simd: $level, a: $int<$level>, b: $int<$level>) -> [$wide<$level>; 2] {
                     const ODD_LANES: i32 = 0b11_11_01_01;
                     let (a, b): ($raw, $raw) = (a.into(), b.into());
-                    let (mut even, mut odd) = (a, $shuffle::<ODD_LANES>(a));
-                    // The intrinsic is a sign extension and a 64-bit product. When LLVM moves the extension out of a loop,
-                    // it emits three multiplications for one.
-                    for (value, by) in [(&mut even, b), (&mut odd, $shuffle::<ODD_LANES>(b))] {
-                        // SAFETY: the token proves that the instruction exists, and it touches only its registers.
-                        unsafe {
-                            asm!($mul, a = inout($register) *value, b = in($register) by, options(pure, nomem, nostack, preserves_flags));
-                        }
-                    }
+                    let even = product!($mul, $register, $raw, a, b);
+                    let odd = product!($mul, $register, $raw, $shuffle::<ODD_LANES>(a), $shuffle::<ODD_LANES>(b));
                     [even.simd_into(simd), odd.simd_into(simd)]
                 }
             );
@@ -72,7 +79,10 @@ macro_rules! native {
 
                 #[inline(always)]
                 fn pick<'a>(self, row: impl Fn(usize) -> &'a Row) -> [Self::i32s; 4] {
-                    transpose(self, [blocks(self, &row, 0), blocks(self, &row, 1), blocks(self, &row, 2), blocks(self, &row, 3)])
+                    transpose(
+                        self,
+                        [blocks(self, &row, 0), blocks(self, &row, 1), blocks(self, &row, 2), blocks(self, &row, 3)],
+                    )
                 }
 
                 #[inline(always)]
@@ -92,7 +102,7 @@ native!(
     Sse4_2,
     i32x4,
     i64x2,
-    "pmuldq {a}, {b}",
+    "movdqa {out}, {a}; pmuldq {out}, {b}",
     xmm_reg,
     __m128i,
     _mm_shuffle_epi32,
@@ -104,7 +114,7 @@ native!(
     Avx2,
     i32x8,
     i64x4,
-    "vpmuldq {a}, {a}, {b}",
+    "vpmuldq {out}, {a}, {b}",
     ymm_reg,
     __m256i,
     _mm256_shuffle_epi32,
@@ -116,7 +126,7 @@ native!(
     Avx512,
     i32x16,
     i64x8,
-    "vpmuldq {a}, {a}, {b}",
+    "vpmuldq {out}, {a}, {b}",
     zmm_reg,
     __m512i,
     _mm512_shuffle_epi32,

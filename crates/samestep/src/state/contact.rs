@@ -32,6 +32,13 @@ impl ContactKey {
         [self.colliders as u32, (self.colliders >> 32) as u32]
     }
 
+    /// `self < other`, without a branch.
+    #[inline]
+    pub fn precedes(self, other: Self) -> bool {
+        let whole = |key: Self| u128::from(key.bodies) << 64 | u128::from(key.colliders);
+        whole(self) < whole(other)
+    }
+
     /// With the bodies' places exchanged, to sort by `b`.
     pub fn reversed(self) -> Self {
         Self { bodies: self.bodies.rotate_left(32), ..self }

@@ -1,7 +1,7 @@
 //! Which bodies the arcade stage can take, and the little that it reads of each.
 
 use super::model::Model;
-use crate::{Filter, Gravity, Response, geom::tolerance::SLOP};
+use crate::{Filter, Response, geom::tolerance::SLOP};
 
 /// 256 m, so that the offset between two units that are near each other is small.
 const MAX_REACH: u32 = 1 << 24;
@@ -16,7 +16,7 @@ pub struct Unit {
     pub thickness: i32,
     /// Its collider is a circle around its centre.
     pub is_disc: bool,
-    /// It has the world's gravity and no damping.
+    /// As the model's, whose other lines are then not read.
     pub falls_plainly: bool,
     pub can_sleep: bool,
 }
@@ -33,7 +33,7 @@ impl Unit {
             mass: mass.raw(),
             thickness: model.thickness as i32,
             is_disc: collider.shape.vertices().eq([model.pivot]),
-            falls_plainly: properties.gravity == Gravity::default() && model.retained[0] == 1 << 30,
+            falls_plainly: model.falls_plainly,
             can_sleep: properties.can_sleep,
         })
     }

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     GeometryPoint, Hit, ImpulseMagnitude, Speed, UnitVec2,
     geom::{Manifold, manifold::Features, tolerance::SLOP},
-    lanes::{Lanes, Workers, take_part},
+    lanes::{Lanes, Workers, lend_to_first, take_part},
     report::Report,
     round,
     state::{
@@ -51,6 +51,8 @@ impl Contacts {
         pairs: &[[u32; 2]],
     ) {
         self.records.resize(pairs.len() + 1, Record::default());
+        lend_to_first(&mut self.next, &mut self.runs, |run| &mut run.next);
+        lend_to_first(&mut self.links, &mut self.runs, |run| &mut run.links);
         let runs = workers.share_with(
             &mut self.runs,
             [pairs.len(), SHARE],

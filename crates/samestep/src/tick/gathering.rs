@@ -8,7 +8,7 @@ use super::{
     terrain,
 };
 use crate::{
-    geom::{Manifold, manifold::Features, tolerance::SLOP},
+    geom::{Manifold, manifold::Features, sort::list_marked, tolerance::SLOP},
     lanes::Lanes,
     round,
     state::{
@@ -104,18 +104,6 @@ impl Gathering {
         }
     }
 
-    /// Leaves in `chosen` the places that are marked.
-    #[inline]
-    fn choose(chosen: &mut Vec<u32>, marks: impl ExactSizeIterator<Item = bool>) {
-        chosen.resize(marks.len(), 0);
-        let (places, mut count) = (&mut chosen[..], 0);
-        for (place, marked) in (0..).zip(marks) {
-            places[count] = place;
-            count += usize::from(marked);
-        }
-        chosen.truncate(count);
-    }
-
     /// Takes out the sensors' pairs, and mends the manifolds with level geometry.
     fn vet(&mut self, (state, proxies): (&State, &Proxies), pairs: &[[u32; 2]], first: usize, records: &mut [Record]) {
         const UNUSUAL: u16 = Proxy::SENSOR | Proxy::ONE_WAY | Proxy::ONE_SIDED;
@@ -124,7 +112,7 @@ impl Gathering {
             let (a, b) = (list[a as usize].flags, list[b as usize].flags);
             (features.count() > 0) & (((a | b) & UNUSUAL != 0) | (a & b & Proxy::DYNAMIC == 0))
         });
-        Self::choose(&mut self.chosen, marks);
+        list_marked(&mut self.chosen, marks);
         for &place in &self.chosen {
             let (pair, record) = (first + place as usize, &mut records[place as usize]);
             let (features, ends) = (&mut features[place as usize], [pairs[pair][0] as usize, pairs[pair][1] as usize]);
@@ -149,7 +137,7 @@ impl Gathering {
     ) {
         let (list, hulls, pairs) = (&proxies.list[..], &proxies.hulls[..proxies.list.len()], &pairs[first..]);
         let Self { next, links, rolling, creeping, manifolds, chosen, .. } = self;
-        Self::choose(chosen, manifolds.features.iter().map(|features| features.count() > 0));
+        list_marked(chosen, manifolds.features.iter().map(|features| features.count() > 0));
         let (features, pairs) = (&manifolds.features[..records.len()], &pairs[..records.len()]);
         let (earlier, least) = (&state.contacts.awake[..], proxies.key(pairs[0]));
         let (mut earlier, mut mean) =
@@ -164,14 +152,16 @@ impl Gathering {
             let old = take(&mut earlier, key).filter(|old| old.touch == Touch::Solid);
 
             let friction = mean.of([a.material.friction.raw(), b.material.friction.raw()]);
-            let mut surface = [friction as i32, a.material.restitution.max(b.material.restitution).raw() as i32, 0];
-            if (a.flags | b.flags) & (Proxy::ARCADE | Proxy::SPECIAL_SURFACE) != 0 {
-                surface = mix_special((state, proxies), ends, surface, linked + nth, (rolling, creeping));
-            }
+            let bounce = a.material.restitution.max(b.material.restitution).raw();
             let slots = [hulls[ends[0]][3], hulls[ends[1]][3]];
             let [one, other, along] = old.map_or([0; 3], |old| carry(old, features));
-            record[LINK] = [slots[0], slots[1], surface[0], surface[1]];
-            record[IMPULSES] = [one, other, along, surface[2]];
+            record[LINK] = [slots[0], slots[1], friction as i32, bounce as i32];
+            record[IMPULSES] = [one, other, along, 0];
+            if (a.flags | b.flags) & (Proxy::ARCADE | Proxy::SPECIAL_SURFACE) != 0 {
+                let surface = [friction as i32, bounce as i32, 0];
+                [record[LINK][2], record[LINK][3], record[IMPULSES][3]] =
+                    mix_special((state, proxies), ends, surface, linked + nth, (rolling, creeping));
+            }
             // Those that carried nothing share batches, which the passes can then mostly skip.
             let class = features.count() as u8 * u8::from(one | other != 0);
             let dynamic = [a.is(Proxy::DYNAMIC), b.is(Proxy::DYNAMIC)];

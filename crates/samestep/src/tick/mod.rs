@@ -68,7 +68,7 @@ impl Kernel for Tick<'_> {
         report.counters.saturations = core::mem::take(&mut state.saturations);
 
         state.settle();
-        let has_units = crowd.begin(lanes, state, built_in.resolve, report);
+        let has_units = crowd.begin(cpu, state, slots, built_in.resolve, report);
         proxies.place(lanes, &state.bodies.awake);
         resting.fetch(state, proxies);
         if !resting.touched.is_empty() {
@@ -94,7 +94,7 @@ impl Kernel for Tick<'_> {
         contacts.rouse_creeping(state);
         solver.joints.finish(state, report);
         if has_units {
-            crowd.finish(lanes, state, slots, &mut contacts.next, report);
+            crowd.finish(cpu, state, slots, &mut contacts.next, report);
         }
 
         events::compare(state, slots, &contacts.next, report);

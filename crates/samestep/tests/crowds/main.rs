@@ -1,7 +1,9 @@
-//! Arcade bodies, damage, contact buffers and replaced stages.
+//! Arcade bodies, damage, contact buffers, replaced stages and threads.
 
 mod damage;
 mod stages;
+mod threads;
+mod units;
 
 use samestep::{BodyDef, BodyId, Collider, Length, LinearAcceleration, Position, Response, Settings, Shape, World};
 

@@ -9,14 +9,15 @@ use crate::{
         Manifold,
         tolerance::{MARGIN, SLOP},
     },
-    lanes::{Lanes, MAX_WIDTH, Row, Table},
+    lanes::{Lanes, MAX_WIDTH, Row, Table, Workers, lend_to_first, take_part},
     state::contact::{Contact, ContactKey, Touch},
     tick::{
         contacts::hit_point,
-        solver::{Colouring, Link},
+        solver::{Colouring, Groups, Link},
     },
 };
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// The gap of a pair that makes no contact.
 pub const APART: i32 = i32::MAX;
@@ -31,6 +32,53 @@ pub mod fate {
     pub const SPARE: u8 = 1 << 2;
 }
 
+/// The fewest pairs that are worth a thread.
+pub const SHARE: usize = 1024;
+
+/// One thread's parts of the lists in [`Constraints`].
+#[derive(Default)]
+struct Run {
+    ends: Vec<Row>,
+    fates: Vec<u8>,
+}
+
+/// A pair's slots and key, and whether it is [spare](fate::SPARE).
+pub type Pair = ([u32; 2], ContactKey, bool);
+
+impl Run {
+    #[inline(always)]
+    fn link(&mut self, earlier: &[Contact], rows: &[Row], pairs: Range<usize>, pair_at: &impl Fn(usize) -> Pair) {
+        self.ends.resize(pairs.len(), [0; 4]);
+        self.fates.resize(pairs.len(), 0);
+        let (ends, fates, mut kept) = (&mut self.ends[..], &mut self.fates[..], 0);
+        let least = pairs.clone().next().map_or(ContactKey::default(), |first| pair_at(first).1);
+        let mut earlier = &earlier[earlier.partition_point(|old| old.key < least)..];
+        for (pair, &[_, _, gap, _]) in pairs.clone().zip(&rows[pairs]) {
+            let (([a, b], key, spare), mut touched, mut impulse) = (pair_at(pair), false, 0);
+            while let [old, rest @ ..] = earlier
+                && old.key.precedes(key)
+            {
+                earlier = rest;
+            }
+            // No branch, since about half of the pairs touched.
+            if let Some(old) = earlier.first() {
+                let same = (old.key.bodies == key.bodies) & (old.key.colliders == key.colliders);
+                touched = same & (old.touch == Touch::Solid);
+                // A stored impulse is a substep's.
+                impulse = ((old.impulses[0] + old.impulses[1]).min(MAX_IMPULSE / 4) * 4) & -i32::from(touched & !spare);
+                earlier = &earlier[usize::from(same)..];
+            }
+            ends[kept] = [a as i32, b as i32, impulse, pair as i32];
+            fates[kept] = (fate::TOUCHES * u8::from(gap < if touched { MARGIN } else { SLOP }))
+                | (fate::NEW * u8::from(!touched))
+                | (fate::SPARE * u8::from(spare));
+            kept += usize::from(gap != APART);
+        }
+        self.fates.truncate(kept);
+        self.ends.truncate(kept);
+    }
+}
+
 /// Pairs come in the order of their keys. The contacts are those of them that are not [`APART`].
 #[derive(Default)]
 pub struct Constraints {
@@ -43,7 +91,7 @@ pub struct Constraints {
     pub fates: Vec<u8>,
     /// For each contact with a wall.
     pub keys: Vec<ContactKey>,
-    links: Vec<Link>,
+    runs: Vec<Run>,
     colouring: Colouring,
     table: Table<COLUMNS>,
 }
@@ -60,91 +108,70 @@ impl Constraints {
         self.points[pair] = hit_point(manifold);
     }
 
-    /// Lists the contacts, each with what is remembered of it. `pairs` gives slots, a key, and whether it is spare.
-    #[inline(always)]
+    /// Lists the contacts, each with what is remembered of it.
     pub fn link(
         &mut self,
-        mut earlier: &[Contact],
+        workers: Workers,
+        earlier: &[Contact],
         fixed: usize,
-        pairs: impl ExactSizeIterator<Item = ([u32; 2], ContactKey, bool)>,
+        pair_at: impl Fn(usize) -> Pair + Sync,
     ) {
-        let (count, mut kept) = (pairs.len(), 0);
-        self.ends.resize(count + 1, [0; 4]);
-        self.fates.resize(count, 0);
-        self.keys.clear();
-        for ((pair, ([a, b], key, spare)), &[_, _, gap, _]) in pairs.enumerate().zip(&self.rows) {
-            let (mut touched, mut impulse) = (false, 0);
-            while let [old, rest @ ..] = earlier
-                && old.key.bodies < key.bodies
-            {
-                earlier = rest;
-            }
-            if a as usize == fixed {
-                // Only a wall's body has several colliders.
-                earlier = &earlier[earlier.iter().take_while(|old| old.key < key).count()..];
-                self.keys.extend((gap != APART).then_some(key));
-            }
-            if let [old, rest @ ..] = earlier {
-                let same = (old.key.bodies == key.bodies) & (old.key.colliders == key.colliders);
-                touched = same & (old.touch == Touch::Solid);
-                // A stored impulse is a substep's.
-                impulse = ((old.impulses[0] + old.impulses[1]).min(MAX_IMPULSE / 4) * 4) & -i32::from(touched & !spare);
-                earlier = if same { rest } else { earlier };
-            }
-            self.ends[kept] = [a as i32, b as i32, impulse, pair as i32];
-            self.fates[kept] = (fate::TOUCHES * u8::from(gap < if touched { MARGIN } else { SLOP }))
-                | (fate::NEW * u8::from(!touched))
-                | (fate::SPARE * u8::from(spare));
-            kept += usize::from(gap != APART);
+        let count = self.rows.len() - MAX_WIDTH;
+        lend_to_first(&mut self.ends, &mut self.runs, |run| &mut run.ends);
+        lend_to_first(&mut self.fates, &mut self.runs, |run| &mut run.fates);
+        let runs = workers.share_with(&mut self.runs, [count, SHARE], (), |part, (), run| {
+            run.link(earlier, &self.rows, part.range, &pair_at);
+        });
+        for (index, run) in runs {
+            take_part(&mut self.ends, &mut run.ends, index);
+            take_part(&mut self.fates, &mut run.fates, index);
         }
-        self.fates.truncate(kept);
-        self.ends.truncate(kept);
         // It fills unused lanes.
         self.rows[count] = [0; 4];
         self.ends.push([fixed as i32, fixed as i32, 0, count as i32]);
     }
 
-    /// Arranges the contacts in batches, and applies the impulses that they start from.
-    pub fn prepare<L: Lanes>(&mut self, lanes: L, units: &mut Units, resolves: bool) {
-        let (count, fixed) = (self.fates.len(), units.fixed());
-        self.links.clear();
-        self.links.extend(
-            (0..)
-                .zip(&self.ends[..if resolves { count } else { 0 }])
-                .map(|(contact, &[a, b, ..])| Link::new(contact, [a as u32, b as u32], [a as usize != fixed, true], 0)),
-        );
-        self.colouring.arrange::<L>(&self.links, fixed, crate::tick::solver::Groups::WHOLE, count as i32);
+    /// Arranges the contacts in batches.
+    pub fn arrange<L: Lanes>(&mut self, fixed: usize, resolves: bool) {
+        let count = self.fates.len();
+        let links = self.ends[..if resolves { count } else { 0 }].iter().enumerate().map(|(contact, &[a, b, ..])| {
+            Link::new(contact as u32, [a as u32, b as u32], [a as usize != fixed, true], 0)
+        });
+        self.colouring.arrange::<L>(links, fixed, Groups::WHOLE, count as i32);
         self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
-        lanes.enter(
+    }
+
+    /// Sets up the batches, and applies the impulses that they start from.
+    pub fn start<L: Lanes>(&mut self, cpu: (L, Workers), units: &mut Units) {
+        self.colouring.colours(0).pass(
+            cpu,
+            self.table.batches(cpu.0),
+            &mut units.speeds,
             #[inline(always)]
-            || {
-                for (mut batch, contacts) in self.table.batches(lanes).zip(self.colouring.order.chunks_exact(L::WIDTH))
-                {
-                    relax::set_up(&mut batch, lanes.gather(&self.ends, contacts), &self.rows, &units.discs);
-                    relax::warm_start(&batch, &mut units.speeds);
-                }
+            |batch, speeds, place| {
+                let ends = cpu.0.gather(&self.ends, &self.colouring.order[place.lane..]);
+                relax::set_up(batch, ends, &self.rows, &units.discs, place);
+                relax::warm_start(batch, speeds);
+                false
             },
         );
     }
 
     /// One pass over the contacts. Returns whether it changed anything worth another.
-    pub fn relax<L: Lanes>(&mut self, lanes: L, speeds: &mut [Row]) -> bool {
-        lanes.enter(
+    pub fn relax<L: Lanes>(&mut self, cpu: (L, Workers), speeds: &mut [Row]) -> bool {
+        self.colouring.colours(0).pass(
+            cpu,
+            self.table.batches(cpu.0),
+            speeds,
             #[inline(always)]
-            || {
-                let mut changed = false;
-                for mut batch in self.table.batches(lanes) {
-                    changed |= relax::solve(&mut batch, speeds);
-                }
-                changed
-            },
+            |batch, speeds, _| relax::solve(batch, speeds),
         )
     }
 
     /// The Q20 impulse that a contact took over the tick.
     #[inline(always)]
-    pub fn impulse<L: Lanes>(&mut self, lanes: L, contact: usize) -> i32 {
-        let Some(&place) = self.colouring.places.get(contact) else { return 0 };
-        self.table.batch(lanes, place as usize / L::WIDTH).slice(relax::IMPULSES[0])[place as usize % L::WIDTH]
+    pub fn impulse<L: Lanes>(&self, contact: usize) -> i32 {
+        let place = self.colouring.places.get(contact);
+        place.map_or(0, |&place| self.table.value::<L, _>(relax::IMPULSES[0], place as usize))
     }
 }

@@ -67,9 +67,8 @@ impl HullBatch {
                     #[inline(always)]
                     || Vec2::new(Fx::splat(lanes, 0), Fx::splat(lanes, 1 << 30)),
                 );
-                let in_order: [i32; MAX_WIDTH] = core::array::from_fn(|lane| lane as i32);
-                lanes.scatter(found.rows()[0], &mut rows[0], &in_order);
-                lanes.scatter(found.rows()[1], &mut rows[1], &in_order);
+                lanes.write_rows(found.rows()[0], &mut rows[0]);
+                lanes.write_rows(found.rows()[1], &mut rows[1]);
                 found.features.to_array()
             },
         );

@@ -11,6 +11,7 @@ mod hulls;
 mod lending;
 mod neighbours;
 mod output;
+mod plans;
 mod relax;
 mod units;
 mod walls;
@@ -18,7 +19,7 @@ mod walls;
 use super::{events, merge_into, slots::Slots};
 use crate::{
     Settings,
-    lanes::Lanes,
+    lanes::{Lanes, Workers},
     report::Report,
     state::{State, contact::Contact},
 };
@@ -26,7 +27,7 @@ use alloc::vec::Vec;
 
 #[derive(Default)]
 pub struct Crowd {
-    /// Over all the awake bodies.
+    /// Over all the awake bodies during the rigid stages, and over their share at other times.
     slots: Slots,
     units: units::Units,
     walls: walls::Walls,
@@ -38,23 +39,39 @@ pub struct Crowd {
 
 impl Crowd {
     /// Finds the units' contacts, and leaves only the rigid stages' bodies awake. With no units, it returns `false`.
-    pub fn begin<L: Lanes>(&mut self, lanes: L, state: &mut State, resolves: bool, report: &mut Report) -> bool {
+    pub fn begin<L: Lanes>(
+        &mut self,
+        cpu: (L, Workers),
+        state: &mut State,
+        slots: &mut Slots,
+        resolves: bool,
+        report: &mut Report,
+    ) -> bool {
         if !state.bodies.awake.iter().any(|body| body.model.unit.is_some()) {
             return false;
         }
+        core::mem::swap(slots, &mut self.slots);
         let Self { slots, units, walls, neighbours, lending, .. } = self;
         self.resolves = resolves;
         slots.index(&state.bodies.awake);
         events::end_departed(state, slots, report);
 
-        units.muster(state, slots);
-        walls.find(state, units);
-        neighbours.find(lanes, state, slots, units);
-        neighbours.collide(lanes, state, slots, units);
-        walls.collide(lanes, state, units);
-        for contacts in [&mut neighbours.contacts, &mut walls.contacts] {
-            contacts.prepare(lanes, units, resolves);
-        }
+        units.muster(cpu, state, slots);
+        cpu.1.both(&mut || neighbours.find(cpu, units), &mut || walls.find(state, slots, units));
+        walls.recast(units);
+        neighbours.sift(state, slots, units);
+        cpu.1.both(
+            &mut || {
+                neighbours.collide(cpu, state, slots, units);
+                neighbours.contacts.arrange::<L>(units.fixed(), resolves);
+            },
+            &mut || {
+                walls.collide(cpu.0, state, slots, units);
+                walls.contacts.arrange::<L>(units.fixed(), resolves);
+            },
+        );
+        neighbours.contacts.start(cpu, units);
+        walls.contacts.start(cpu, units);
         lending.lend(state, units);
         true
     }
@@ -62,7 +79,7 @@ impl Crowd {
     /// Takes back the bodies, moves the units, and merges their contacts into `next`. `slots` then covers all bodies.
     pub fn finish<L: Lanes>(
         &mut self,
-        lanes: L,
+        cpu: (L, Workers),
         state: &mut State,
         slots: &mut Slots,
         next: &mut Vec<Contact>,
@@ -74,16 +91,16 @@ impl Crowd {
         for _ in 0..if *resolves { passes } else { 0 } {
             // Walls come last, so that they have the last word.
             let lists = [&mut neighbours.contacts, &mut walls.contacts];
-            if lists.map(|contacts| contacts.relax(lanes, &mut units.speeds)) == [false; 2] {
+            if lists.map(|contacts| contacts.relax(cpu, &mut units.speeds)) == [false; 2] {
                 break;
             }
         }
-        units.settle();
+        units.settle(cpu);
         if *resolves {
             walls.guard(units);
         }
-        output.list(lanes, state, all, units, [&mut neighbours.contacts, &mut walls.contacts], next, report);
-        units.advance(state, report);
+        output.list::<L>(cpu.1, (state, all, units), [&neighbours.contacts, &walls.contacts], next, report);
+        units.advance(cpu.1, state, all, report);
         report.counters.pairs = report.counters.pairs.saturating_add(neighbours.count() + walls.count());
         report.counters.crowded = report.counters.crowded.max(neighbours.crowded);
         lending.add_woken(state, all, report);

@@ -1,16 +1,17 @@
 //! Contacts between two units.
 
 use super::{
-    constraints::{APART, Constraints},
+    constraints::{APART, Constraints, SHARE},
     hulls::HullBatch,
-    units::{TRAVEL_SHIFT, Units, hull_of, role},
+    plans::TRAVEL_SHIFT,
+    units::{Units, role},
 };
 use crate::{
-    Angle, Body, BodyId,
+    Body,
     geom::{pairs::PairFinder, sort::counting_sort, tolerance::MARGIN},
-    lanes::{Fx, Lanes, MAX_WIDTH, Row, Vec2},
-    state::{State, contact::ContactKey, digest::digest},
-    tick::slots::Slots,
+    lanes::{Fx, Lanes, MAX_WIDTH, Row, Vec2, Workers},
+    state::{State, contact::ContactKey},
+    tick::{manifolds::any_directions, slots::Slots},
 };
 use alloc::vec::Vec;
 
@@ -41,8 +42,8 @@ impl Neighbours {
         self.pairs.len() as u32
     }
 
-    /// Lists the pairs of units, and lends those that are near another kind of body.
-    pub fn find<L: Lanes>(&mut self, lanes: L, state: &State, slots: &Slots, units: &mut Units) {
+    /// Lists the pairs of bodies whose boxes overlap, or at least those with a unit.
+    pub fn find<L: Lanes>(&mut self, (lanes, workers): (L, Workers), units: &Units) {
         let count = units.roles.iter().filter(|&&role| role != 0).count();
         if count <= FEW_UNITS && units.roles.len() > 2 * FEW_UNITS {
             self.counts.clear();
@@ -50,9 +51,13 @@ impl Neighbours {
             self.finder.find_with(lanes, &units.boxes, &self.counts, &mut self.pairs);
             self.crowded = 0;
         } else {
-            self.crowded = self.finder.find(lanes, crate::lanes::Workers::ONE, &units.boxes, &mut self.pairs);
+            self.crowded = self.finder.find(lanes, workers, &units.boxes, &mut self.pairs);
         }
-        if count < units.roles.len() {
+    }
+
+    /// Keeps the pairs of units that can meet, and lends those that are near another kind of body.
+    pub fn sift(&mut self, state: &State, slots: &Slots, units: &mut Units) {
+        if units.roles.contains(&0) {
             self.lend_to_others(&state.bodies.awake, &mut units.roles);
         }
         if !units.filters.is_empty() {
@@ -61,12 +66,14 @@ impl Neighbours {
         if !state.excluded.is_empty() {
             self.pairs.retain(|&[a, b]| !state.is_excluded(slots.id(a as usize), slots.id(b as usize)));
         }
-        if units.roles.iter().fold(0, |all, role| all | role) & role::LENT != 0 {
+        if units.all_roles() & role::LENT != 0 {
             self.pairs.retain(|&[a, b]| units.roles[a as usize] & units.roles[b as usize] & role::LENT == 0);
         }
-        self.pairs.iter_mut().for_each(|[a, b]| (*a, *b) = (*a.min(b), *a.max(b)));
-        counting_sort(&self.pairs, &mut self.spare, &mut self.counts, units.roles.len(), |pair| pair[1] as usize);
-        counting_sort(&self.spare, &mut self.pairs, &mut self.counts, units.roles.len(), |pair| pair[0] as usize);
+    }
+
+    fn sort(&mut self, slots: usize) {
+        counting_sort(&self.pairs, &mut self.spare, &mut self.counts, slots, |pair| pair[1] as usize);
+        counting_sort(&self.spare, &mut self.pairs, &mut self.counts, slots, |pair| pair[0] as usize);
     }
 
     fn lend_to_others(&mut self, awake: &[Body], roles: &mut [u8]) {
@@ -80,24 +87,27 @@ impl Neighbours {
         });
     }
 
-    pub fn collide<L: Lanes>(&mut self, lanes: L, state: &State, slots: &Slots, units: &Units) {
+    pub fn collide<L: Lanes>(&mut self, (lanes, workers): (L, Workers), state: &State, slots: &Slots, units: &Units) {
+        self.sort(units.roles.len());
         self.contacts.reset(self.pairs.len(), units.any_shaped);
-        lanes.enter(
-            #[inline(always)]
-            || {
-                for (batch, pairs) in self.pairs.chunks(L::WIDTH).enumerate() {
-                    collide_discs(lanes, pairs, slots, units, &mut self.contacts.rows[batch * L::WIDTH..]);
-                }
-            },
-        );
+        workers.share(self.pairs.len(), SHARE, &mut self.contacts.rows[..], |part, rows| {
+            lanes.enter(
+                #[inline(always)]
+                || {
+                    for (batch, pairs) in self.pairs[part.range].chunks(L::WIDTH).enumerate() {
+                        collide_discs(lanes, pairs, slots, units, &mut rows[batch * L::WIDTH..]);
+                    }
+                },
+            );
+            0
+        });
         if units.any_shaped {
             self.collide_shaped(lanes, &state.bodies.awake, units);
         }
-        let pairs = self.pairs.iter().map(|&ends| {
-            let key = ContactKey::new(ends.map(|slot| slots.id(slot as usize)), [0; 2]);
-            (ends, key, false)
+        self.contacts.link(workers, &state.contacts.awake, units.fixed(), |pair| {
+            let [a, b] = self.pairs[pair];
+            ([a, b], ContactKey::new([slots.id(a as usize), slots.id(b as usize)], [0; 2]), false)
         });
-        self.contacts.link(&state.contacts.awake, units.fixed(), pairs);
     }
 
     fn collide_shaped<L: Lanes>(&mut self, lanes: L, awake: &[Body], units: &Units) {
@@ -111,7 +121,7 @@ impl Neighbours {
                 let closing = [0, 1].map(|k| units.speeds[a][k].abs_diff(units.speeds[b][k]) >> TRAVEL_SHIFT);
                 // Any farther ahead, and a near miss could be taken for a hit.
                 let reach = ((closing[0] + closing[1]) as i32).min(units.discs[a][3] + units.discs[b][3]);
-                let [a, b] = [a, b].map(|slot| hull_of(&awake[slot]));
+                let [a, b] = [a, b].map(|slot| units.hull(awake, slot));
                 batch.push([a.view(), b.view()], reach);
             }
             let manifolds = batch.collide(lanes);
@@ -135,7 +145,7 @@ fn collide_discs<L: Lanes>(lanes: L, pairs: &[[u32; 2]], slots: &Slots, units: &
     let radii = Fx::<L, 16>::new(lanes, a_radius) + Fx::new(lanes, b_radius);
     let (mut normal, same) = (offset.direction(), !(offset.x | offset.y).has(!0));
     if same.any() {
-        let [x, y] = any_directions(slots, &ends);
+        let [x, y] = any_directions(&ends, &|slot| u64::from(slots.id(slot).0) << 32);
         normal = same.select_vec(Vec2::new(Fx::load(lanes, &x), Fx::load(lanes, &y)), normal);
     }
     let gap = normal.dot(offset).round::<16>() - radii;
@@ -149,14 +159,5 @@ fn collide_discs<L: Lanes>(lanes: L, pairs: &[[u32; 2]], slots: &Slots, units: &
         meets = meets & !(far & speed.direction().cross(offset).round::<16>().abs().gt(radii));
     }
     let gap = (meets | gap.below(MARGIN)).select(gap, gap.of(APART));
-    let in_order: [i32; MAX_WIDTH] = core::array::from_fn(|lane| lane as i32);
-    lanes.scatter([normal.x.raw, normal.y.raw, gap.raw, gap.raw], &mut rows[..L::WIDTH], &in_order);
-}
-
-/// Directions for discs with the same centre. They vary with the ids, so that a heap spreads every way.
-#[cold]
-fn any_directions(slots: &Slots, ends: &[[i32; MAX_WIDTH]; 2]) -> [[i32; MAX_WIDTH]; 2] {
-    let direction = |ids: [BodyId; 2]| Angle::from_raw(digest(ids.map(|id| id.0.into())) as u32).rotation().raw();
-    let each: [_; MAX_WIDTH] = core::array::from_fn(|lane| direction(ends.map(|end| slots.id(end[lane] as usize))));
-    [0, 1].map(|axis| each.map(|direction| direction[axis]))
+    lanes.write_rows([normal.x.raw, normal.y.raw, gap.raw, gap.raw], rows);
 }

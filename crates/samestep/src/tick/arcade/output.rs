@@ -1,14 +1,14 @@
 //! From solved arcade contacts to those that are kept, and to hits.
 
 use super::{
-    constraints::{Constraints, fate},
+    constraints::{Constraints, SHARE, fate},
     merge_into,
     units::{Units, role},
 };
 use crate::{
     GeometryPoint, Hit, ImpulseMagnitude, Speed, UnitVec2,
     geom::{height, manifold::Features},
-    lanes::Lanes,
+    lanes::{Lanes, Workers, lend_to_first, take_part},
     report::Report,
     round,
     state::{
@@ -19,6 +19,7 @@ use crate::{
     tuning::IMPACT_SPEED,
 };
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// The impulse to start the next tick from is at most twice the last one's, and this: 0.25 m/s. A load builds up in
 /// a few ticks, but an impact is not repeated, which would be a bounce.
@@ -32,31 +33,43 @@ pub struct Output {
     others: Vec<Contact>,
     with_walls: Vec<Contact>,
     hits: Vec<Hit>,
+    runs: Vec<Run>,
+}
+
+/// One thread's part of the output.
+#[derive(Default)]
+struct Run {
+    kept: Vec<Contact>,
+    hits: Vec<Hit>,
     /// The contacts that may be hits.
     struck: Vec<u32>,
 }
 
 impl Output {
     /// Merges both lists into `next` and the report. The bodies must still have the velocities that they started with.
-    #[expect(clippy::too_many_arguments, reason = "a stage names each of its inputs")]
     pub fn list<L: Lanes>(
         &mut self,
-        lanes: L,
-        state: &State,
-        slots: &Slots,
-        units: &Units,
-        [between, with_walls]: [&mut Constraints; 2],
+        workers: Workers,
+        (state, slots, units): (&State, &Slots, &Units),
+        [between, with_walls]: [&Constraints; 2],
         next: &mut Vec<Contact>,
         report: &mut Report,
     ) {
         self.others.clear();
         self.others.append(next);
         for (contacts, kept) in [(with_walls, &mut self.with_walls), (between, &mut *next)] {
-            keep(lanes, contacts, slots, kept, &mut self.struck);
-            self.hits.clear();
-            for &contact in &self.struck {
-                let impulse = contacts.impulse(lanes, contact as usize);
-                self.hits.extend(hit(state, slots, units, contacts, contact as usize, impulse));
+            lend_to_first(kept, &mut self.runs, |run| &mut run.kept);
+            let runs =
+                workers.share_with(&mut self.runs, [contacts.fates.len(), SHARE], (), |part, (), run| {
+                    keep::<L>(contacts, slots, part.range, run);
+                    run.hits.clear();
+                    run.hits.extend(run.struck.iter().map(|&contact| contact as usize).filter_map(|contact| {
+                        hit(state, slots, units, contacts, contact, contacts.impulse::<L>(contact))
+                    }));
+                });
+            for (index, run) in runs {
+                take_part(kept, &mut run.kept, index);
+                take_part(&mut self.hits, &mut run.hits, index);
             }
             let key = |hit: &Hit| ContactKey::new([hit.a.handle.id, hit.b.handle.id], hit.colliders);
             merge_into(&mut report.hits, &self.hits, key);
@@ -75,13 +88,13 @@ fn key_of(contacts: &Constraints, slots: &Slots, contact: usize) -> ContactKey {
 }
 
 /// Lists the contacts that touch, and those of them that are new and took an impulse.
-fn keep<L: Lanes>(lanes: L, contacts: &mut Constraints, slots: &Slots, kept: &mut Vec<Contact>, struck: &mut Vec<u32>) {
+fn keep<L: Lanes>(contacts: &Constraints, slots: &Slots, range: Range<usize>, Run { kept, struck, .. }: &mut Run) {
     let blank = Contact { key: ContactKey::default(), impulses: [0; 3], features: ONE_POINT, touch: Touch::Solid };
-    let (count, mut touching, mut hits) = (contacts.fates.len(), 0, 0);
-    kept.resize(count, blank);
-    struck.resize(count, 0);
-    for contact in 0..count {
-        let (impulse, fate) = (contacts.impulse(lanes, contact), contacts.fates[contact]);
+    let (mut touching, mut hits) = (0, 0);
+    kept.resize(range.len(), blank);
+    struck.resize(range.len(), 0);
+    for contact in range {
+        let (impulse, fate) = (contacts.impulse::<L>(contact), contacts.fates[contact]);
         let start = impulse.min(2 * contacts.ends[contact][2] + IMPULSE_GROWTH);
         kept[touching] = Contact { key: key_of(contacts, slots, contact), impulses: [start / 4, 0, 0], ..blank };
         touching += usize::from((fate & fate::SPARE == 0) & ((fate & fate::TOUCHES != 0) | (impulse > 0)));
@@ -108,7 +121,10 @@ fn hit(
         return None;
     }
     let key = key_of(contacts, slots, contact);
-    let (a, b) = (slots.body(state, key.ids()[0])?, slots.body(state, key.ids()[1])?);
+    let (a, b) = match awake.get(from) {
+        Some(first) => (first, &awake[to]),
+        None => (slots.body(state, key.ids()[0])?, slots.body(state, key.ids()[1])?),
+    };
     let point = if from == units.fixed() || (units.roles[from] | units.roles[to]) & role::SHAPED != 0 {
         contacts.points[pair]
     } else {

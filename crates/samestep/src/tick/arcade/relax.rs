@@ -4,16 +4,17 @@
 //! closes past zero. The other gives the velocities to move at, and also opens overlaps. An impulse is the Q20 change
 //! of relative speed that it causes, and a gap is the Q20 speed that closes it in one tick.
 
-use super::units::TRAVEL_SHIFT;
+use super::plans::TRAVEL_SHIFT;
 use crate::{
     geom::tolerance::SLOP,
-    lanes::{Batch, Fx, Lanes, Row, Vec2},
-    tick::solver::Inertia,
+    lanes::{Batch, Fx, Lanes, Row, SharedRows, Vec2},
+    tick::solver::{Inertia, Place},
     tuning::{MAX_PUSH_OUT, MAX_SPEED},
 };
 
 samestep_math::columns! {
     SLOTS: [0; 2],
+    TARGETS: [0; 2],
     NORMAL: [30; 2],
     SHARE: 30,
     GAP: 20,
@@ -31,12 +32,20 @@ const SETTLED: i32 = 1 << 10;
 const RESTING_OVERLAP: i32 = SLOP / 4;
 
 #[inline(always)]
-pub fn set_up<L: Lanes>(batch: &mut Batch<L>, [a, b, impulse, pair]: [L::Int; 4], rows: &[Row], discs: &[Row]) {
+pub fn set_up<L: Lanes>(
+    batch: &mut Batch<L>,
+    [a, b, impulse, pair]: [L::Int; 4],
+    rows: &[Row],
+    discs: &[Row],
+    place: Place,
+) {
     let lanes = batch.lanes;
     let [nx, ny, gap, _] = lanes.gather(rows, &Fx::<L, 0>::new(lanes, pair).to_array());
     batch.set_vec(SLOTS, Vec2::from_raw(lanes, a, b));
     batch.set_vec(NORMAL, Vec2::from_raw(lanes, nx, ny));
-    batch.set(SHARE, Inertia::gather(batch, SLOTS, discs).share);
+    let inertia = Inertia::gather(batch, SLOTS, discs);
+    inertia.set_targets(batch, place, SLOTS, TARGETS);
+    batch.set(SHARE, inertia.share);
     batch.set(GAP, Fx::<L, 16>::new(lanes, gap).capped(MAX_SPEED >> TRAVEL_SHIFT).doubled(TRAVEL_SHIFT).reread());
     batch.set_vec(IMPULSES, Vec2::from_raw(lanes, impulse, impulse));
 }
@@ -45,9 +54,9 @@ pub fn set_up<L: Lanes>(batch: &mut Batch<L>, [a, b, impulse, pair]: [L::Int; 4]
 type Ends<L> = [Vec2<L, 20>; 2];
 
 #[inline(always)]
-fn gather<L: Lanes>(batch: &Batch<L>, speeds: &[Row]) -> [Ends<L>; 2] {
+fn gather<L: Lanes>(batch: &Batch<L>, speeds: &SharedRows) -> [Ends<L>; 2] {
     let lanes = batch.lanes;
-    let (a, b) = (lanes.gather(speeds, batch.slice(SLOTS[0])), lanes.gather(speeds, batch.slice(SLOTS[1])));
+    let (a, b) = (speeds.gather(lanes, batch.slice(SLOTS[0])), speeds.gather(lanes, batch.slice(SLOTS[1])));
     [
         [Vec2::from_raw(lanes, a[0], a[1]), Vec2::from_raw(lanes, b[0], b[1])],
         [Vec2::from_raw(lanes, a[2], a[3]), Vec2::from_raw(lanes, b[2], b[3])],
@@ -55,10 +64,10 @@ fn gather<L: Lanes>(batch: &Batch<L>, speeds: &[Row]) -> [Ends<L>; 2] {
 }
 
 #[inline(always)]
-fn scatter<L: Lanes>(batch: &Batch<L>, [kept, moving]: [Ends<L>; 2], speeds: &mut [Row]) {
+fn scatter<L: Lanes>(batch: &Batch<L>, [kept, moving]: [Ends<L>; 2], speeds: &mut SharedRows) {
     for end in 0..2 {
         let row = [kept[end].x.raw, kept[end].y.raw, moving[end].x.raw, moving[end].y.raw];
-        batch.lanes.scatter(row, speeds, batch.slice(SLOTS[end]));
+        speeds.scatter(batch.lanes, row, batch.slice(TARGETS[end]));
     }
 }
 
@@ -70,7 +79,7 @@ fn push<L: Lanes>(batch: &Batch<L>, [a, b]: Ends<L>, impulse: Fx<L, 20>) -> Ends
 }
 
 #[inline(always)]
-pub fn warm_start<L: Lanes>(batch: &Batch<L>, speeds: &mut [Row]) {
+pub fn warm_start<L: Lanes>(batch: &Batch<L>, speeds: &mut SharedRows) {
     let [kept, _] = gather(batch, speeds);
     let pushed = push(batch, kept, batch.get(IMPULSES[0]));
     scatter(batch, [pushed, pushed], speeds);
@@ -78,7 +87,7 @@ pub fn warm_start<L: Lanes>(batch: &Batch<L>, speeds: &mut [Row]) {
 
 /// Returns whether some speed changed by more than [`SETTLED`].
 #[inline(always)]
-pub fn solve<L: Lanes>(batch: &mut Batch<L>, speeds: &mut [Row]) -> bool {
+pub fn solve<L: Lanes>(batch: &mut Batch<L>, speeds: &mut SharedRows) -> bool {
     let (mut problems, gap) = (gather(batch, speeds), batch.get(GAP));
     let overlap = (gap + gap.of(RESTING_OVERLAP << TRAVEL_SHIFT)).min(gap.of(0)).max(gap.of(-MAX_PUSH_OUT));
     let (allowed, mut largest) = ([gap.positive(), gap.positive() + overlap], gap.of(0));

@@ -4,18 +4,18 @@ use super::{
     constraints::{APART, Constraints},
     coverage::Coverage,
     hulls::HullBatch,
-    units::{Units, hull_of, role},
+    units::{Units, role},
 };
 use crate::{
-    Aabb,
-    geom::{height, pairs::CROWD, tolerance::SLOP},
-    lanes::Lanes,
+    geom::{height, pairs::CROWD, sort::list_marked, tolerance::SLOP},
+    lanes::{Lanes, Workers},
     round,
     state::{
         State,
         contact::ContactKey,
         proxy::{Placed, Proxy},
     },
+    tick::slots::Slots,
 };
 use alloc::{sync::Arc, vec::Vec};
 
@@ -38,6 +38,8 @@ pub struct Walls {
     pub contacts: Constraints,
     coverage: Coverage,
     near: Vec<u32>,
+    /// Slots, with their new roles.
+    recast: Vec<(u32, u8)>,
     /// By unit, then by wall.
     pairs: Vec<Pair>,
     order: Vec<(ContactKey, u32)>,
@@ -49,69 +51,56 @@ impl Walls {
     }
 
     /// Lists each unit's walls. A unit near any other resting collider is lent, and a fast one is given up to be swept.
-    pub fn find(&mut self, state: &State, units: &mut Units) {
+    pub fn find(&mut self, state: &State, slots: &Slots, units: &Units) {
         self.coverage.draw(&state.index, units);
-        self.near.resize(units.roles.len(), 0);
-        let mut count = 0;
-        for ((slot, &bounds), &role) in (0..).zip(&units.boxes).zip(&units.roles) {
-            self.near[count] = slot;
-            count += usize::from((role != 0) & self.coverage.may_meet(bounds));
-        }
+        let marks =
+            units.boxes.iter().zip(&units.roles).map(|(&bounds, &role)| (role != 0) & self.coverage.may_meet(bounds));
+        list_marked(&mut self.near, marks);
         self.pairs.clear();
-        for place in 0..count {
-            let slot = self.near[place] as usize;
-            self.find_for(state, slot, Aabb::from_raw(units.boxes[slot]), &mut units.roles[slot]);
+        self.recast.clear();
+        for place in 0..self.near.len() {
+            self.find_for(state, slots, units, self.near[place] as usize);
         }
     }
 
-    fn find_for(&mut self, state: &State, slot: usize, area: Aabb, role: &mut u8) {
-        let (body, first) = (&state.bodies.awake[slot], self.pairs.len());
-        let meets = |other: &Proxy| {
-            body.model.unit.is_some_and(|unit| unit.filter.meets(other.filter))
-                && !state.is_excluded(body.id(), other.body)
-        };
-        let (mut lent, mut seen) = (false, 0);
-        // The rigid stages ration what a unit in a pile-up may see.
-        let mut is_too_many = || {
+    /// Gives the units the roles that [`find`](Self::find) chose.
+    pub fn recast(&self, units: &mut Units) {
+        self.recast.iter().for_each(|&(slot, role)| units.roles[slot as usize] = role);
+    }
+
+    fn find_for(&mut self, state: &State, slots: &Slots, units: &Units, slot: usize) {
+        let (first, mut lent, mut seen) = (self.pairs.len(), false, 0);
+        let crowded = self.coverage.any_overlapping(&state.index, units.boxes[slot], |placed, sleeps| {
+            let other = &placed.proxy;
+            if units.filter(slot).meets(other.filter) && !state.is_excluded(slots.id(slot), other.body) {
+                if sleeps || other.is(Proxy::SENSOR | Proxy::ONE_WAY) {
+                    lent |= !sleeps || other.is(Proxy::DYNAMIC);
+                } else {
+                    let seamed = other.is(Proxy::ONE_SIDED);
+                    self.pairs.push(Pair { slot: slot as u32, wall: placed.clone(), seamed, rank: 0 });
+                }
+            }
+            // The rigid stages ration what a unit in a pile-up may see.
             seen += 1;
             seen > CROWD
-        };
-        let crowded = state.index.sleepers.any_overlapping(area, |_, other| {
-            lent |= other.proxy.is(Proxy::DYNAMIC) && meets(&other.proxy);
-            is_too_many()
-        }) || state.index.fixed.any_overlapping(area, |_, wall| {
-            if !meets(&wall.proxy) {
-                return is_too_many();
-            }
-            if wall.proxy.is(Proxy::SENSOR | Proxy::ONE_WAY) {
-                lent = true;
-            } else {
-                self.pairs.push(Pair {
-                    slot: slot as u32,
-                    wall: wall.clone(),
-                    seamed: wall.proxy.is(Proxy::ONE_SIDED),
-                    rank: 0,
-                });
-            }
-            is_too_many()
         });
         let found = &mut self.pairs[first..];
-        if crowded || (*role & role::FAST != 0 && (lent || !found.is_empty())) {
-            *role = 0;
+        if crowded || ((lent || !found.is_empty()) && units.is_fast(slot)) {
+            self.recast.push((slot as u32, 0));
             return self.pairs.truncate(first);
         }
-        *role |= role::LENT * u8::from(lent);
+        self.recast.extend(lent.then(|| (slot as u32, units.roles[slot] | role::LENT)));
         if found.len() > 1 {
             found.sort_unstable_by_key(|pair| pair.wall.proxy.key());
             found.iter_mut().for_each(|pair| pair.seamed = true);
         }
     }
 
-    pub fn collide<L: Lanes>(&mut self, lanes: L, state: &State, units: &Units) {
+    pub fn collide<L: Lanes>(&mut self, lanes: L, state: &State, slots: &Slots, units: &Units) {
         let awake = &state.bodies.awake;
         self.order.clear();
         self.order.extend(self.pairs.iter().zip(0..).map(|(pair, place)| {
-            let (id, wall) = (awake[pair.slot as usize].id(), &pair.wall.proxy);
+            let (id, wall) = (slots.id(pair.slot as usize), &pair.wall.proxy);
             let (ids, colliders) =
                 if wall.body < id { ([wall.body, id], [wall.index, 0]) } else { ([id, wall.body], [0, wall.index]) };
             (ContactKey::new(ids, colliders), place)
@@ -124,12 +113,15 @@ impl Walls {
         for pairs in self.pairs.chunks(L::WIDTH) {
             for pair in pairs {
                 let [.., x, y] = units.plans[pair.slot as usize];
-                batch.push([pair.wall.hull.view(), hull_of(&awake[pair.slot as usize]).view()], x.abs() + y.abs());
+                batch.push([pair.wall.hull.view(), units.hull(awake, pair.slot as usize).view()], x.abs() + y.abs());
             }
             let manifolds = batch.collide(lanes);
             for (lane, pair) in pairs.iter().enumerate() {
                 let (mut manifold, body) = (manifolds[lane], &awake[pair.slot as usize]);
-                if let Some(collider) = body.collider(0).filter(|_| pair.seamed && !manifold.is_empty()) {
+                if pair.seamed
+                    && !manifold.is_empty()
+                    && let Some(collider) = body.collider(0)
+                {
                     let ([wall, unit], ours) = (batch.hulls(lane), Proxy::of(body, 0, collider));
                     manifold = state.exposed_contact(manifold, (&pair.wall.proxy, wall), (&ours, unit));
                 }
@@ -137,11 +129,14 @@ impl Walls {
             }
         }
         // The rigid stages have a lent unit's contacts too, and it is theirs that are kept.
-        let pairs = self.order.iter().map(|&(key, place)| {
+        self.contacts.link(Workers::ONE, &state.contacts.awake, units.fixed(), |pair| {
+            let (key, place) = self.order[pair];
             let slot = self.pairs[place as usize].slot;
             ([units.fixed() as u32, slot], key, units.roles[slot as usize] & role::LENT != 0)
         });
-        self.contacts.link(&state.contacts.awake, units.fixed(), pairs);
+        self.contacts.keys.clear();
+        let linked = &self.contacts.ends[..self.contacts.fates.len()];
+        self.contacts.keys.extend(linked.iter().map(|ends| self.order[ends[3] as usize].0));
     }
 
     /// Whatever the passes left undone, no unit goes deeper into a wall than it is, or than can be seen.

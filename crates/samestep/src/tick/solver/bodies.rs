@@ -83,7 +83,7 @@ pub fn free_velocity(body: &Body, gravity: [i32; 2]) -> [i64; 3] {
 
 /// The three values clamped, and whether that changed any.
 #[inline(always)]
-pub(super) fn saturated([x, y, spin]: [i64; 3]) -> (Row, bool) {
+pub fn saturated([x, y, spin]: [i64; 3]) -> (Row, bool) {
     if (x.abs() | y.abs() | spin.abs()) >> 31 == 0 {
         return ([x as i32, y as i32, spin as i32, 0], false);
     }

@@ -25,6 +25,11 @@ impl Link {
     }
 }
 
+/// A list of them, which can be read more than once.
+pub trait Links: ExactSizeIterator<Item = Link> + Clone {}
+
+impl<I: ExactSizeIterator<Item = Link> + Clone> Links for I {}
+
 const CLASSES: u32 = 3;
 
 /// Past these colours, each constraint takes the next after the last that either body has.
@@ -81,22 +86,22 @@ pub struct Colouring {
 pub struct Colours<'a>(&'a [u32]);
 
 impl Colouring {
-    ///  `spare` is the item for lanes left over.
+    /// `spare` is the item for lanes left over.
     #[inline]
-    pub fn arrange<L: Lanes>(&mut self, links: &[Link], slots: usize, groups: &super::Groups, spare: i32) {
-        self.colour(links, slots, groups);
+    pub fn arrange<L: Lanes>(&mut self, links: impl Links, slots: usize, groups: &super::Groups, spare: i32) {
+        self.colour(links.clone(), slots, groups);
         self.lay_out(links, L::WIDTH as u32, spare);
     }
 
     /// Leaves each link's place in `counts`, flattened, in `places`.
-    fn colour(&mut self, links: &[Link], slots: usize, groups: &super::Groups) {
+    fn colour(&mut self, links: impl Links, slots: usize, groups: &super::Groups) {
         self.used.clear();
-        self.used.resize(if links.is_empty() { 0 } else { slots + 1 }, [0; 2]);
+        self.used.resize(if links.len() == 0 { 0 } else { slots + 1 }, [0; 2]);
         self.places.resize(links.len(), 0);
         self.groups.clear();
         self.groups.resize(groups.len() + 1, 0);
         let (used, mut most) = (&mut self.used[..], 0);
-        for (link, place) in links.iter().zip(&mut self.places) {
+        for (link, place) in links.clone().zip(&mut self.places) {
             let (a, b) = (link.nodes[0] as usize, link.nodes[1] as usize);
             let (first, second) = (used[a][0], used[b][0]);
             let mut colour = (first | second).trailing_ones();
@@ -115,19 +120,19 @@ impl Colouring {
             *end = most;
             return;
         }
-        for (link, &place) in links.iter().zip(&self.places) {
-            let colours = &mut self.groups[groups.of(link) + 1];
+        for (link, &place) in links.clone().zip(&self.places) {
+            let colours = &mut self.groups[groups.of(&link) + 1];
             *colours = (*colours).max(place / CLASSES + 1);
         }
         for group in 1..self.groups.len() {
             self.groups[group] += self.groups[group - 1];
         }
-        for (link, place) in links.iter().zip(&mut self.places) {
-            *place += CLASSES * self.groups[groups.of(link)];
+        for (link, place) in links.clone().zip(&mut self.places) {
+            *place += CLASSES * self.groups[groups.of(&link)];
         }
     }
 
-    fn lay_out(&mut self, links: &[Link], width: u32, spare: i32) {
+    fn lay_out(&mut self, links: impl Links, width: u32, spare: i32) {
         self.counts.clear();
         self.counts.resize(self.groups.last().map_or(0, |&end| end as usize), [0; _]);
         let counts = self.counts.as_flattened_mut();
@@ -147,7 +152,7 @@ impl Colouring {
         self.order.clear();
         self.order.resize(end as usize, spare);
         let (order, counts) = (&mut self.order[..], self.counts.as_flattened_mut());
-        for (link, place) in links.iter().zip(&mut self.places) {
+        for (link, place) in links.clone().zip(&mut self.places) {
             let next = &mut counts[*place as usize];
             *place = core::mem::replace(next, *next + 1);
             order[*place as usize] = link.item as i32;

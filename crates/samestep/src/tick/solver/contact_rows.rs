@@ -198,7 +198,7 @@ impl ContactRows {
     pub fn arrange<L: Lanes>(&mut self, links: &[Link], records: &mut [Record], bodies: &Bodies, groups: &Groups) {
         let (spare, fixed) = (records.len() - 1, bodies.awake());
         records[spare] = [[0; 4], [0; 4], [fixed as i32, fixed as i32, 0, 0], [0; 4]];
-        self.colouring.arrange::<L>(links, fixed, groups, spare as i32);
+        self.colouring.arrange::<L>(links.iter().copied(), fixed, groups, spare as i32);
         self.results.resize(self.colouring.order.len(), [0; 4]);
         self.closing.resize(self.colouring.order.len(), 0);
     }
@@ -227,10 +227,9 @@ impl ContactRows {
     }
 
     /// The normal impulse that one link of the group now carries.
-    pub fn load_of<L: Lanes>(&mut self, lanes: L, link: usize) -> i64 {
+    pub fn load_of<L: Lanes>(&self, link: usize) -> i64 {
         let place = self.colouring.places[link] as usize - self.colouring.colours(self.group).lanes().start;
-        let batch = self.table.batch(lanes, place / L::WIDTH);
-        IMPULSE.iter().map(|&point| i64::from(batch.slice(point)[place % L::WIDTH])).sum()
+        IMPULSE.iter().map(|&point| i64::from(self.table.value::<L, _>(point, place))).sum()
     }
 
     /// Keeps the group's results.

@@ -291,6 +291,6 @@ impl Joints {
                 false
             },
         );
-        self.note_loads(cpu.0);
+        self.note_loads::<L>();
     }
 }

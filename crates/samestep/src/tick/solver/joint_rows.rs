@@ -152,7 +152,7 @@ impl Joints {
         }
         let (spare, fixed) = (self.records.len() - 1, bodies.awake() as i32);
         self.records[spare] = [[fixed, fixed, 0, 0], [0; 4], [0; 4], [0; 4]];
-        self.colouring.arrange::<L>(&self.links, bodies.awake(), Groups::WHOLE, spare as i32);
+        self.colouring.arrange::<L>(self.links.iter().copied(), bodies.awake(), Groups::WHOLE, spare as i32);
         self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
         self.colouring.colours(0).pass(
             cpu,
@@ -181,12 +181,11 @@ impl Joints {
     }
 
     /// Adds the substep's impulses to the loads of the joints that can break.
-    pub fn note_loads<L: Lanes>(&mut self, lanes: L) {
+    pub fn note_loads<L: Lanes>(&mut self) {
         for (link, sums) in &mut self.loads {
             let place = self.colouring.places[*link] as usize;
-            let batch = self.table.batch(lanes, place / L::WIDTH);
             for (sum, column) in sums.iter_mut().zip(IMPULSES) {
-                *sum += i64::from(batch.slice(column)[place % L::WIDTH]);
+                *sum += i64::from(self.table.value::<L, _>(column, place));
             }
         }
     }

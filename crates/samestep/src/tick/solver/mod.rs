@@ -24,8 +24,8 @@ use crate::{
     state::State,
     tuning::SUBSTEPS,
 };
-pub use bodies::{Bodies, free_velocity, spin_for_turn, steady_sweep};
-pub use colour::{Colouring, Link, sinks};
+pub use bodies::{Bodies, free_velocity, saturated, spin_for_turn, steady_sweep};
+pub use colour::{Colouring, Link, Place, sinks};
 pub use contact_rows::ContactRows;
 pub use ends::Inertia;
 pub use groups::Groups;
@@ -78,7 +78,7 @@ impl Solver {
                 for rolling in
                     touching.rolling.iter_mut().filter(|rolling| groups.of(&touching.links[rolling.link]) == group)
                 {
-                    rolling.solve(contacts.load_of(cpu.0, rolling.link), bodies);
+                    rolling.solve(contacts.load_of::<L>(rolling.link), bodies);
                 }
             }
             contacts.store(cpu);

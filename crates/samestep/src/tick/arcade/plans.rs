@@ -1,0 +1,129 @@
+//! A unit's motion over a tick, across lanes: what it would do alone, and what it does after its contacts.
+
+use super::units::role;
+use crate::{
+    geom::tolerance::{MARGIN, SLOP},
+    lanes::{Fx, Lanes, MAX_WIDTH, Mask, ONE_LANE, Row, Vec2},
+};
+
+/// From Q20 m/s to raw metres a tick.
+pub const TRAVEL_SHIFT: u32 = 10;
+
+/// Runs of the rows of [`Units`](super::units::Units), which fill whole batches.
+pub struct Plans<'a> {
+    pub discs: &'a [Row],
+    pub plans: &'a mut [Row],
+    pub speeds: &'a mut [Row],
+}
+
+#[inline(always)]
+fn to_solver<L: Lanes>(velocity: Fx<L, 24>) -> Fx<L, 20> {
+    (velocity * Fx::<L, 0>::splat(velocity.lanes, 1)).round()
+}
+
+#[inline(always)]
+fn to_travel<L: Lanes>(speed: Fx<L, 20>) -> Fx<L, 16> {
+    speed.halved(TRAVEL_SHIFT).reread()
+}
+
+/// Along one axis, the speed to keep and the speed to move at that a plan starts the solver with.
+#[inline(always)]
+fn first_speeds<L: Lanes>(lanes: L, plan: [L::Int; 4], axis: usize, lent: Mask<L>) -> [Fx<L, 20>; 2] {
+    let kept = to_solver(Fx::new(lanes, plan[axis]));
+    // The cap is the solver's own, and only a body carried along by a sweep can meet it.
+    [kept, lent.select(Fx::new(lanes, plan[axis + 2]).capped(1 << 18).doubled(TRAVEL_SHIFT), kept)]
+}
+
+/// The row of speeds that a plan starts the solver with.
+pub fn first_speeds_of(plan: Row, lent: bool) -> Row {
+    let lent = Fx::<_, 0>::splat(ONE_LANE, lent.into()).above(0);
+    let [x, y] = [0, 1].map(|axis| first_speeds(ONE_LANE, plan.map(|value| [value]), axis, lent));
+    [x[0].get(), y[0].get(), x[1].get(), y[1].get()]
+}
+
+/// Where a travel is more than a quarter of the least width.
+#[inline(always)]
+fn outruns<L: Lanes>(travel: Vec2<L, 16>, thickness: Fx<L, 16>) -> Mask<L> {
+    let most = thickness.shifted_down(1).max(thickness.of(SLOP));
+    (most * most).lt(travel.dot(travel))
+}
+
+/// Whether a plan that contacts have not changed yet goes more than a quarter of the least width.
+#[inline]
+pub fn is_fast([vx, vy, x, y]: Row, thickness: i32) -> bool {
+    let (pushed, thickness) = (|raw| to_travel(to_solver(Fx::splat(ONE_LANE, raw))), Fx::splat(ONE_LANE, thickness));
+    (outruns(Vec2::splat(ONE_LANE, [x, y]), thickness) | outruns(Vec2::new(pushed(vx), pushed(vy)), thickness)).any()
+}
+
+/// Turns the velocities after and before free motion into `count` plans, with their speeds and their discs' boxes.
+pub fn make<L: Lanes>(lanes: L, count: usize, Plans { discs, plans, speeds }: Plans, boxes: &mut [Row]) {
+    lanes.enter(
+        #[inline(always)]
+        || {
+            for at in (0..count).step_by(L::WIDTH) {
+                let (disc, mut plan) = (lanes.read_rows(&discs[at..]), lanes.read_rows(&plans[at..]));
+                let reach = Fx::<L, 16>::new(lanes, disc[3]) + Fx::splat(lanes, MARGIN / 2);
+                let (mut speed, mut bounds) = (plan, plan);
+                for axis in 0..2 {
+                    let (after, before) =
+                        (Fx::<L, 24>::new(lanes, plan[axis]), Fx::<L, 24>::new(lanes, plan[axis + 2]));
+                    // A body that touches nothing goes as far as the rigid solver's substeps would take it.
+                    let free: Fx<L, 16> =
+                        (before * Fx::<L, 9>::splat(lanes, 3) + after * Fx::<L, 9>::splat(lanes, 5)).round();
+                    let (first, centre) = (to_solver(after), Fx::new(lanes, disc[axis]));
+                    let pushed = to_travel(first);
+                    (plan[axis + 2], speed[axis], speed[axis + 2]) = (free.raw, first.raw, first.raw);
+                    bounds[axis] = (centre - reach + free.min(pushed).min(free.of(0))).raw;
+                    bounds[axis + 2] = (centre + reach + free.max(pushed).positive()).raw;
+                }
+                lanes.write_rows(plan, &mut plans[at..]);
+                lanes.write_rows(speed, &mut speeds[at..]);
+                lanes.write_rows(bounds, &mut boxes[at..]);
+            }
+        },
+    );
+}
+
+/// Adds what the contacts did to the plans, and returns how many speeds met the limit.
+///
+/// They may shorten a travel, or take it an eighth of the unit's least width aside along each axis. So a unit's middle
+/// never reaches a wall that it had no contact with.
+pub fn settle<L: Lanes>(lanes: L, roles: &[u8], Plans { discs, plans, speeds }: Plans) -> u32 {
+    lanes.enter(
+        #[inline(always)]
+        || {
+            let (any_lent, mut saturations) = (roles.iter().fold(0, |all, role| all | role) & role::LENT != 0, 0);
+            for (at, roles) in (0..).step_by(L::WIDTH).zip(roles.chunks(L::WIDTH)) {
+                let mut wide = [0; MAX_WIDTH];
+                if any_lent {
+                    wide.iter_mut().zip(roles).for_each(|(wide, &role)| *wide = role.into());
+                }
+                let lent = Fx::<L, 0>::load(lanes, &wide).has(role::LENT.into());
+                let (mut plan, now) = (lanes.read_rows(&plans[at..]), lanes.read_rows(&speeds[at..]));
+                let thickness = Fx::<L, 16>::new(lanes, lanes.read_rows(&discs[at..])[3]);
+                let first = [first_speeds(lanes, plan, 0, lent), first_speeds(lanes, plan, 1, lent)];
+                let planned = [to_travel(first[0][1]), to_travel(first[1][1])];
+                let untouched = first[0][1].eq(Fx::new(lanes, now[2])) & first[1][1].eq(Fx::new(lanes, now[3]));
+                // Only the line of a swept travel is known to be clear, not the box around it.
+                let (swept, aside) =
+                    (lent & outruns(Vec2::new(planned[0], planned[1]), thickness), thickness.shifted_down(2));
+                for axis in 0..2 {
+                    let (velocity, one) = (Fx::<L, 24>::new(lanes, plan[axis]), Fx::<L, 0>::splat(lanes, 1));
+                    let change = Fx::new(lanes, now[axis]) - first[axis][0];
+                    let (wanted, most) =
+                        (velocity * one + change * Fx::<L, 4>::splat(lanes, 16), velocity.of(i32::MAX));
+                    let (over, under) = ((most * one).lt(wanted), wanted.lt(-most * one));
+                    plan[axis] = over.select(most, under.select(-most, velocity + change.doubled(4).reread())).raw;
+                    saturations += (over | under).bits().count_ones();
+
+                    let (planned, start) = (planned[axis], planned[axis].only(swept));
+                    let solved = to_travel(Fx::new(lanes, now[axis + 2]));
+                    let solved = solved.max(planned.min(start) - aside).min(planned.max(start) + aside);
+                    plan[axis + 2] = untouched.select(Fx::new(lanes, plan[axis + 2]), solved).raw;
+                }
+                lanes.write_rows(plan, &mut plans[at..]);
+            }
+            saturations
+        },
+    )
+}

@@ -1,0 +1,41 @@
+use super::*;
+use fastrand::Rng;
+use samestep::{JointDef, JointKind, LinearVelocity};
+
+/// Enough of every kind of body for each stage to be split.
+fn mixed_world() -> World {
+    let (mut rng, mut world) = (Rng::with_seed(3), world_with_gravity(-10.0));
+    world.spawn(wall(100_000, [60.0, -1.0], block(400.0, 1.0))).unwrap();
+    for i in 0..12_000 {
+        let (column, shape) = (i % 120, if i % 7 == 0 { block(0.8, 0.8) } else { circle(0.5).damage(1) });
+        let body = if column < 80 { unit } else { rigid };
+        let velocity = LinearVelocity::from_f64([rng.f64() * 4.0 - 2.0, rng.f64() * 4.0 - 2.0]).unwrap();
+        let def = body(1 + i, [f64::from(column), f64::from(i / 120)], shape);
+        world.spawn(def.velocity(velocity).health(rng.i32(20..2000))).unwrap();
+        if column > 100 && i % 2 == 0 {
+            world.add_joint(JointDef::new(JointKind::ROD, BodyId(i), BodyId(i + 1))).unwrap();
+        }
+    }
+    world
+}
+
+#[test]
+fn any_number_of_threads_and_any_pool_give_the_same_ticks() {
+    let start = mixed_world();
+    let play = |threads: usize| -> Vec<_> {
+        let mut world = start.clone();
+        world.set_threads(threads);
+        let tick = |_| {
+            world.step();
+            (world.hash(), world.counters(), world.events().to_vec(), world.hits().to_vec(), world.moved().to_vec())
+        };
+        (0..12).map(tick).collect()
+    };
+    let alone = play(1);
+    assert!(alone.iter().all(|tick| tick.1.contacts > 8_000 && !tick.2.is_empty()));
+    for threads in [2, 3, 8] {
+        assert!(play(threads) == alone, "{threads} threads");
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        assert!(pool.install(|| play(0)) == alone, "a pool of {threads}");
+    }
+}
