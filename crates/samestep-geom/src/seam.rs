@@ -29,12 +29,10 @@ pub fn hides(neighbour: HullRef, point: [i32; 2], normal: [i32; 2]) -> bool {
 /// The point of a face nearest to the middle of `other`.
 fn nearest_on_face(solid: HullRef, face: usize, other: HullRef) -> [i32; 2] {
     let (start, end) = (solid.rows[face], solid.rows[(face + 1) % solid.rows.len()]);
-    let (tangent, count) = ([-start[3], start[2]], other.rows.len() as i64);
+    let (tangent, count) = ([-start[3], start[2]], other.rows.len());
     let from = |corner: &[i32; 4]| {
-        round::div(
-            other.rows.iter().map(|row| round::shift(height(tangent, row) - height(tangent, corner), 30)).sum(),
-            count,
-        )
+        let sum = other.rows.iter().map(|row| round::shift(height(tangent, row) - height(tangent, corner), 30)).sum();
+        if count.is_power_of_two() { round::shift(sum, count.ilog2()) } else { round::div(sum, count as i64) }
     };
     // Measuring from the nearer end keeps the rounding the same in a mirror.
     let (ahead, behind) = (from(&start), from(&end));

@@ -57,6 +57,18 @@ fn merge<'a, T: Item + 'a>(
     })
 }
 
+/// Moves all but the first `gap` items to the front, in order.
+fn shift_down<T>(items: &mut [T], gap: usize) {
+    if gap > 0 {
+        (gap..items.len()).for_each(|from| items.swap(from - gap, from));
+    }
+}
+
+/// Moves all but the last `gap` items to the back, in order.
+fn shift_up<T>(items: &mut [T], gap: usize) {
+    (gap..items.len()).rev().for_each(|to| items.swap(to - gap, to));
+}
+
 impl<T: Item> Store<T> {
     pub fn copy_from(&mut self, other: &Self) {
         self.awake.clone_from(&other.awake);
@@ -198,19 +210,34 @@ impl<T: Item> Store<T> {
 
     /// Applies the pending changes to the list.
     pub fn settle(&mut self) {
-        let Some((&first, _)) = self.pending.first_key_value() else { return };
-        let unchanged = self.awake.partition_point(|item| item.key() < first);
-        self.spare.extend(self.awake.drain(unchanged..));
-        let mut changes = core::mem::take(&mut self.pending).into_iter().peekable();
-        for item in self.spare.drain(..) {
-            let (key, mut kept) = (item.key(), Some(item));
-            while let Some((changed, change)) = changes.next_if(|change| change.0 <= key) {
-                self.awake.extend(change);
-                kept = kept.filter(|_| changed != key);
-            }
-            self.awake.extend(kept);
+        if self.pending.is_empty() {
+            return;
         }
-        self.awake.extend(changes.filter_map(|change| change.1));
+        // Entries that are replaced or removed: the later ones close up, and the dropped ones collect at the end.
+        let (mut added, mut kept, mut read) = (core::mem::take(&mut self.spare), 0, 0);
+        for (key, change) in core::mem::take(&mut self.pending) {
+            match (self.awake[read..].binary_search_by_key(&key, T::key), change) {
+                (Ok(place), Some(item)) => self.awake[read + place] = item,
+                (Ok(place), None) => {
+                    shift_down(&mut self.awake[kept..read + place], read - kept);
+                    (kept, read) = (kept + place, read + place + 1);
+                }
+                (Err(_), change) => added.extend(change),
+            }
+        }
+        shift_down(&mut self.awake[kept..], read - kept);
+        self.awake.truncate(self.awake.len() - (read - kept));
+
+        // From the back, each run moves up past the new items that come before it.
+        let mut unmoved = self.awake.len();
+        self.awake.extend_from_slice(&added);
+        while let Some(item) = added.pop() {
+            let place = self.awake[..unmoved].partition_point(|other| other.key() < item.key());
+            shift_up(&mut self.awake[place..=unmoved + added.len()], added.len() + 1);
+            self.awake[place + added.len()] = item;
+            unmoved = place;
+        }
+        self.spare = added;
     }
 
     /// The sums of the digests of the awake items and of the resting ones.

@@ -39,8 +39,12 @@ impl Islands {
 
     /// A kinematic body keeps what it touches awake while it is, but nothing keeps it awake.
     fn link(&mut self, state: &State, slots: &Slots, ends: [BodyId; 2], driven: bool) {
-        let node = |id| slots.get(id).map(|slot| (slot + 1, state.bodies.awake[slot].kind() == BodyKind::Dynamic));
-        match ends.map(node) {
+        let nodes = [slots.get(ends[0]).map(|slot| slot + 1), slots.get(ends[1]).map(|slot| slot + 1)];
+        if nodes.iter().flatten().all(|&node| self.parents[node] as usize == RESTLESS) {
+            return;
+        }
+        let nodes = nodes.map(|node| node.map(|node| (node, state.bodies.awake[node - 1].kind() == BodyKind::Dynamic)));
+        match nodes {
             [Some((a, true)), Some((b, true))] => self.join(a, b),
             [Some((body, true)), Some((mover, false))] | [Some((mover, false)), Some((body, true))]
                 if self.parents[mover] as usize == RESTLESS =>
@@ -49,7 +53,7 @@ impl Islands {
             }
             _ => {}
         }
-        for (body, _) in ends.into_iter().filter(|_| driven).filter_map(node).filter(|node| node.1) {
+        for (body, _) in nodes.into_iter().flatten().filter(|node| driven && node.1) {
             self.join(body, RESTLESS);
         }
     }
