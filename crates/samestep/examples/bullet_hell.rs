@@ -4,8 +4,8 @@
 //! out of the pillars and of itself, deals the damage and destroys what has no health left.
 
 use samestep::{
-    Angle, Body, BodyDef, Collider, Filter, LinearAcceleration, LinearVelocity, Mover, Position, RawVec2, Response, Result,
-    Settings, Shape, Stages, World, q,
+    Angle, Body, BodyDef, Collider, Filter, LinearAcceleration, LinearVelocity, Mover, Position, RawVec2, Response,
+    Result, Settings, Shape, Stages, World, q,
 };
 use std::collections::BTreeSet;
 
@@ -51,7 +51,8 @@ fn chase(mover: &mut Mover) {
 /// Despawns the bullets that have struck, or left the arena.
 fn clear_spent_bullets(world: &mut World) -> Result<()> {
     let strays = world.awake_bodies().filter(|body| body.position().raw().iter().any(|axis| axis.abs() > 80 << 16));
-    let struck = world.events().iter().flat_map(|event| [event.a, event.b]).filter_map(|party| world.body(party.handle));
+    let struck =
+        world.events().iter().flat_map(|event| [event.a, event.b]).filter_map(|party| world.body(party.handle));
     let bullets = strays.chain(struck).filter(|body| body.user_data() == u64::from(BULLETS));
     let spent: BTreeSet<_> = bullets.map(Body::id).collect();
     spent.into_iter().try_for_each(|id| world.despawn(id))

@@ -8,7 +8,8 @@ fn distance([ax, ay]: [f64; 2], [bx, by]: [f64; 2]) -> f64 {
 /// The overlaps among discs with ids from 1.
 fn overlaps(world: &World, radii: &[f64]) -> Vec<f64> {
     let discs: Vec<_> = (1..).zip(radii).map(|(id, &radius)| (position(world, id), radius)).collect();
-    let each = discs.iter().enumerate().flat_map(|(i, a)| discs[..i].iter().map(move |b| a.1 + b.1 - distance(a.0, b.0)));
+    let each =
+        discs.iter().enumerate().flat_map(|(i, a)| discs[..i].iter().map(move |b| a.1 + b.1 - distance(a.0, b.0)));
     each.filter(|&depth| depth > 0.0).collect()
 }
 
@@ -48,9 +49,11 @@ fn a_busy_swarm_overlaps_no_more_than_in_box2d() {
 #[test]
 fn a_crowd_pressed_into_a_thin_corner_stays_inside_and_apart() {
     for (count, push, slope) in [(600, 10.0, 0.75), (200, 40.0, 0.5), (300, 10.0, 2.0)] {
-        let side = |x: f64| Shape::segment(RawVec2::ZERO, RawVec2::from_f64([x * slope, 80.0]).unwrap()).unwrap().into();
+        let side =
+            |x: f64| Shape::segment(RawVec2::ZERO, RawVec2::from_f64([x * slope, 80.0]).unwrap()).unwrap().into();
         let units = (0..count).map(|i| unit(1 + i, [f64::from(i % 20) - 9.5, f64::from(22 + i / 20)], circle(0.45)));
-        let mut world = world_of(-push, units.chain([wall(1000, [0.0; 2], side(80.0)), wall(1001, [0.0; 2], side(-80.0))]));
+        let mut world =
+            world_of(-push, units.chain([wall(1000, [0.0; 2], side(80.0)), wall(1001, [0.0; 2], side(-80.0))]));
         for _ in 0..512 {
             world.step();
             assert!((1..=count).map(|id| position(&world, id)).all(|[x, y]| x.abs() < slope * y), "{count}");

@@ -158,13 +158,13 @@ impl Constraints {
     }
 
     /// One pass over the contacts. Returns whether it changed anything worth another.
-    pub fn relax<L: Lanes>(&mut self, cpu: (L, Workers), speeds: &mut [Row]) -> bool {
+    pub fn relax<L: Lanes>(&mut self, cpu: (L, Workers), speeds: &mut [Row], overshoot: bool) -> bool {
         self.colouring.colours(0).pass(
             cpu,
             self.table.batches(cpu.0),
             speeds,
             #[inline(always)]
-            |batch, speeds, _| relax::solve(batch, speeds),
+            |batch, speeds, _| relax::solve(batch, speeds, overshoot),
         )
     }
 

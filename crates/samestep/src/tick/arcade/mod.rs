@@ -88,10 +88,10 @@ impl Crowd {
         let Self { slots: all, units, walls, neighbours, lending, output, resolves } = self;
         lending.take_back(state, all, units, report);
         let passes = state.settings.arcade_iterations.clamp(1, Settings::MAX_ARCADE_ITERATIONS);
-        for _ in 0..if *resolves { passes } else { 0 } {
-            // Walls come last, so that they have the last word.
-            let lists = [&mut neighbours.contacts, &mut walls.contacts];
-            if lists.map(|contacts| contacts.relax(cpu, &mut units.speeds)) == [false; 2] {
+        for pass in 0..if *resolves { passes } else { 0 } {
+            // The first pass settles lone pairs exactly, and the last leaves no overshoot. Walls have the last word.
+            let between = neighbours.contacts.relax(cpu, &mut units.speeds, pass > 0 && pass + 1 < passes);
+            if !(walls.contacts.relax(cpu, &mut units.speeds, false) || between) {
                 break;
             }
         }

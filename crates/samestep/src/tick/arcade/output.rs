@@ -21,10 +21,6 @@ use crate::{
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// The impulse to start the next tick from is at most twice the last one's, and this: 0.25 m/s. A load builds up in
-/// a few ticks, but an impact is not repeated, which would be a bounce.
-const IMPULSE_GROWTH: i32 = 1 << 18;
-
 const ONE_POINT: Features = Features(1 << 12);
 
 #[derive(Default)]
@@ -95,8 +91,7 @@ fn keep<L: Lanes>(contacts: &Constraints, slots: &Slots, range: Range<usize>, Ru
     struck.resize(range.len(), 0);
     for contact in range {
         let (impulse, fate) = (contacts.impulse::<L>(contact), contacts.fates[contact]);
-        let start = impulse.min(2 * contacts.ends[contact][2] + IMPULSE_GROWTH);
-        kept[touching] = Contact { key: key_of(contacts, slots, contact), impulses: [start / 4, 0, 0], ..blank };
+        kept[touching] = Contact { key: key_of(contacts, slots, contact), impulses: [impulse / 4, 0, 0], ..blank };
         touching += usize::from((fate & fate::SPARE == 0) & ((fate & fate::TOUCHES != 0) | (impulse > 0)));
         struck[hits] = contact as u32;
         hits += usize::from((fate & (fate::SPARE | fate::NEW) == fate::NEW) & (impulse > 0));

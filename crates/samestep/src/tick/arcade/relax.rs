@@ -85,16 +85,21 @@ pub fn warm_start<L: Lanes>(batch: &Batch<L>, speeds: &mut SharedRows) {
     scatter(batch, [pushed, pushed], speeds);
 }
 
+/// With `overshoot` each change is half as large again, which carries a load through a deep crowd in far fewer passes.
 /// Returns whether some speed changed by more than [`SETTLED`].
 #[inline(always)]
-pub fn solve<L: Lanes>(batch: &mut Batch<L>, speeds: &mut SharedRows) -> bool {
+pub fn solve<L: Lanes>(batch: &mut Batch<L>, speeds: &mut SharedRows, overshoot: bool) -> bool {
     let (mut problems, gap) = (gather(batch, speeds), batch.get(GAP));
     let overlap = (gap + gap.of(RESTING_OVERLAP << TRAVEL_SHIFT)).min(gap.of(0)).max(gap.of(-MAX_PUSH_OUT));
     let (allowed, mut largest) = ([gap.positive(), gap.positive() + overlap], gap.of(0));
     for problem in 0..2 {
         let ([a, b], before) = (problems[problem], batch.get(IMPULSES[problem]));
         let parting: Fx<L, 20> = batch.vec(NORMAL).dot(b - a).round();
-        let after = (before - parting - allowed[problem]).positive().min(gap.of(MAX_IMPULSE));
+        let mut excess = parting + allowed[problem];
+        if overshoot {
+            excess = excess.capped(MAX_IMPULSE) + excess.capped(MAX_IMPULSE).halved(1);
+        }
+        let after = (before - excess).positive().min(gap.of(MAX_IMPULSE));
         batch.set(IMPULSES[problem], after);
         problems[problem] = push(batch, [a, b], after - before);
         largest = largest.max((after - before).abs());
