@@ -6,7 +6,7 @@
 
 use super::plans::TRAVEL_SHIFT;
 use crate::{
-    geom::tolerance::SLOP,
+    geom::tolerance::{MARGIN, SLOP},
     lanes::{Batch, Fx, Lanes, Row, SharedRows, Vec2},
     tick::solver::{Inertia, Place},
     tuning::{MAX_PUSH_OUT, MAX_SPEED},
@@ -17,8 +17,9 @@ samestep_math::columns! {
     TARGETS: [0; 2],
     NORMAL: [30; 2],
     SHARE: 30,
-    GAP: 20,
-    /// One for each problem.
+    // One for each problem.
+    /// How fast the two may close; negative if they must part.
+    ALLOWED: [20; 2],
     IMPULSES: [20; 2],
 }
 
@@ -30,6 +31,12 @@ const SETTLED: i32 = 1 << 10;
 
 /// 1 mm of overlap is left alone, so that what rests keeps touching.
 const RESTING_OVERLAP: i32 = SLOP / 4;
+
+/// The speed that opens an overlap in one tick, but for `spared` raw metres.
+#[inline(always)]
+fn push_out<L: Lanes>(gap: Fx<L, 20>, spared: i32) -> Fx<L, 20> {
+    (-gap - gap.of(spared << TRAVEL_SHIFT)).positive().min(gap.of(MAX_PUSH_OUT))
+}
 
 #[inline(always)]
 pub fn set_up<L: Lanes>(
@@ -46,7 +53,10 @@ pub fn set_up<L: Lanes>(
     let inertia = Inertia::gather(batch, SLOTS, discs);
     inertia.set_targets(batch, place, SLOTS, TARGETS);
     batch.set(SHARE, inertia.share);
-    batch.set(GAP, Fx::<L, 16>::new(lanes, gap).capped(MAX_SPEED >> TRAVEL_SHIFT).doubled(TRAVEL_SHIFT).reread());
+    let gap: Fx<L, 20> = Fx::<L, 16>::new(lanes, gap).capped(MAX_SPEED >> TRAVEL_SHIFT).doubled(TRAVEL_SHIFT).reread();
+    // A crowd under load is too deep for the passes alone to open it. So there, units keep a quarter of the push-out.
+    let kept = push_out(gap, MARGIN).shifted_down(2).min(Fx::new(lanes, impulse));
+    batch.set_vec(ALLOWED, Vec2::new(gap.positive() - kept, gap.positive() - push_out(gap, RESTING_OVERLAP)));
     batch.set_vec(IMPULSES, Vec2::from_raw(lanes, impulse, impulse));
 }
 
@@ -89,17 +99,15 @@ pub fn warm_start<L: Lanes>(batch: &Batch<L>, speeds: &mut SharedRows) {
 /// Returns whether some speed changed by more than [`SETTLED`].
 #[inline(always)]
 pub fn solve<L: Lanes>(batch: &mut Batch<L>, speeds: &mut SharedRows, overshoot: bool) -> bool {
-    let (mut problems, gap) = (gather(batch, speeds), batch.get(GAP));
-    let overlap = (gap + gap.of(RESTING_OVERLAP << TRAVEL_SHIFT)).min(gap.of(0)).max(gap.of(-MAX_PUSH_OUT));
-    let (allowed, mut largest) = ([gap.positive(), gap.positive() + overlap], gap.of(0));
+    let (mut problems, mut largest) = (gather(batch, speeds), Fx::splat(batch.lanes, 0));
     for problem in 0..2 {
         let ([a, b], before) = (problems[problem], batch.get(IMPULSES[problem]));
         let parting: Fx<L, 20> = batch.vec(NORMAL).dot(b - a).round();
-        let mut excess = parting + allowed[problem];
+        let mut excess = parting + batch.get(ALLOWED[problem]);
         if overshoot {
             excess = excess.capped(MAX_IMPULSE) + excess.capped(MAX_IMPULSE).halved(1);
         }
-        let after = (before - excess).positive().min(gap.of(MAX_IMPULSE));
+        let after = (before - excess).positive().min(before.of(MAX_IMPULSE));
         batch.set(IMPULSES[problem], after);
         problems[problem] = push(batch, [a, b], after - before);
         largest = largest.max((after - before).abs());
