@@ -62,7 +62,7 @@ fn the_view_holds_the_action_but_not_a_long_floor_or_what_fell_off_it() {
 fn an_empty_world_and_a_huge_one_can_be_drawn() {
     let mut huge = World::new();
     for position in [q!(-16383, -16383), q!(16383, 16383)] {
-        huge.spawn(BodyDef::dynamic().at(position).collider(Shape::circle(q!(16000)).unwrap())).unwrap();
+        huge.spawn(BodyDef::kinematic().at(position).collider(Shape::circle(q!(16000)).unwrap())).unwrap();
     }
     let close_up = Aabb::new(q!(16383, 16383), q!(16383.001, 16383.001));
     for (world, view) in [(&World::new(), None), (&huge, None), (&huge, Some(close_up))] {
