@@ -29,14 +29,16 @@ pub fn hides(neighbour: HullRef, point: [i32; 2], normal: [i32; 2]) -> bool {
 /// The point of a face nearest to the middle of `other`.
 fn nearest_on_face(solid: HullRef, face: usize, other: HullRef) -> [i32; 2] {
     let (start, end) = (solid.rows[face], solid.rows[(face + 1) % solid.rows.len()]);
-    let (tangent, count) = ([-start[3], start[2]], other.rows.len());
+    let (tangent, count) = ([-start[3], start[2]], other.rows.len() as i64);
+    let sum = other.rows.iter().fold([0; 2], |[x, y], row| [x + i64::from(row[0]), y + i64::from(row[1])]);
     let from = |corner: &[i32; 4]| {
-        let sum = other.rows.iter().map(|row| round::shift(height(tangent, row) - height(tangent, corner), 30)).sum();
-        if count.is_power_of_two() { round::shift(sum, count.ilog2()) } else { round::div(sum, count as i64) }
+        let part = |axis: usize| i128::from(tangent[axis]) * i128::from(sum[axis] - count * i64::from(corner[axis]));
+        round::shift_wide(part(0) + part(1), 30) as i64
     };
     // Measuring from the nearer end keeps the rounding the same in a mirror.
     let (ahead, behind) = (from(&start), from(&end));
     let (corner, along) = if ahead <= -behind { (start, ahead.max(0)) } else { (end, behind.min(0)) };
+    let along = round::div(along, count);
     [0, 1].map(|axis| round::saturate(i64::from(corner[axis]) + round::shift(i64::from(tangent[axis]) * along, 30)))
 }
 

@@ -19,8 +19,8 @@ pub struct Band {
     pub pairs: Vec<[u32; 2]>,
     /// A key and a box's index, for each strip that the box crosses.
     entries: Vec<[u32; 2]>,
-    spare: Vec<[u32; 2]>,
-    counts: Vec<u32>,
+    pub spare: Vec<[u32; 2]>,
+    pub counts: Vec<u32>,
     /// A run of the sorted entries' left, bottom, right, top, key and index.
     columns: [Vec<i32>; 6],
 }

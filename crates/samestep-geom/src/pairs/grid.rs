@@ -4,9 +4,6 @@ use crate::sort::bounds_of;
 use arrayvec::ArrayVec;
 use samestep_math::lanes::{Lanes, MAX_PARTS, Row};
 
-/// Up to this many boxes, testing every pair is faster than sorting.
-const FEW: usize = 32;
-
 /// Up to this many boxes stand for all, in balancing the bands.
 const SAMPLES: usize = 256;
 
@@ -21,9 +18,6 @@ pub struct Grid {
 
 impl Grid {
     pub fn fit<L: Lanes>(lanes: L, boxes: &[Row]) -> Self {
-        if boxes.len() <= FEW {
-            return Self { first: [0; 2], shifts: [31; 2], columns: 1, strips: 1 };
-        }
         let all = bounds_of(lanes, boxes);
         let (mut total, count) = ([0; 2], boxes.len() as i64);
         for &[left, bottom, right, top] in boxes {

@@ -5,13 +5,14 @@
 
 mod band;
 mod crowded;
+mod few;
 mod grid;
 
-use crate::{Aabb, sort::list_lanes};
+use crate::sort::counting_sort;
 use alloc::vec::Vec;
 pub use crowded::{CROWD, NEIGHBOURS};
 use grid::Grid;
-use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, Row, Workers, lend_to_first, take_part};
+use samestep_math::lanes::{Lanes, Row, Workers, lend_to_first, take_part};
 
 /// For more chosen boxes than this, finding all pairs is faster than testing each against all.
 const FEW_CHOSEN: usize = 64;
@@ -23,15 +24,22 @@ const BAND: usize = 1024;
 #[derive(Default)]
 pub struct PairFinder {
     bands: Vec<band::Band>,
+    blocks: Vec<few::Block>,
 }
 
 impl PairFinder {
-    /// Replaces `pairs` with the indices of the boxes that overlap, the lower first, each pair once, in no set order.
+    /// Replaces `pairs` with the indices of the boxes that overlap: each pair once, the lower first, sorted.
     ///
     /// Returns how many boxes were crowded: 0, unless there are more than 32 pairs a box and 262,144 over. Then a box
     /// that overlaps more than [`CROWD`] others is crowded, and of the other crowded boxes it is paired only with the
     /// [`NEIGHBOURS`] on either side in the order given. So the work is linear, and what is dropped depends on no cell.
     pub fn find<L: Lanes>(&mut self, lanes: L, workers: Workers, boxes: &[Row], pairs: &mut Vec<[u32; 2]>) -> u32 {
+        if boxes.len() <= few::FEW * L::WIDTH {
+            pairs.clear();
+            let each = (0..boxes.len()).map(|index| [index, index + 1]);
+            few::each_pair(lanes, &mut self.blocks, boxes, each, |index, other| pairs.push([index, other]));
+            return 0;
+        }
         let (grid, budget) = (Grid::fit(lanes, boxes), 32 * boxes.len() + (1 << 18));
         let starts = grid.bands(boxes, workers.parts(boxes.len(), BAND));
         lend_to_first(pairs, &mut self.bands, |band| &mut band.pairs);
@@ -39,7 +47,11 @@ impl PairFinder {
             band.find(lanes, boxes, grid, starts[part.index]..starts[part.index + 1], budget);
         });
         bands.for_each(|(index, band)| take_part(pairs, &mut band.pairs, index));
-        if pairs.len() > budget { crowded::find(boxes, pairs) } else { 0 }
+        let crowded = if pairs.len() > budget { crowded::find(boxes, pairs) } else { 0 };
+        let band::Band { spare, counts, .. } = &mut self.bands[0];
+        counting_sort(pairs, spare, counts, boxes.len(), |pair| pair[1] as usize);
+        counting_sort(spare, pairs, counts, boxes.len(), |pair| pair[0] as usize);
+        crowded
     }
 
     /// Like [`find`](Self::find), for only the pairs that hold one of the `chosen` boxes, given in ascending order.
@@ -50,33 +62,17 @@ impl PairFinder {
             return pairs.retain(|&[a, b]| is_chosen(a) || is_chosen(b));
         }
         pairs.clear();
-        let mut last = [Aabb::EMPTY.raw(); MAX_WIDTH];
-        let (whole, rest) = boxes.split_at(boxes.len() - boxes.len() % L::WIDTH);
-        last[..rest.len()].copy_from_slice(rest);
-        lanes.enter(
-            #[inline(always)]
-            || {
-                for (batch, rows) in (0..).zip(whole.chunks_exact(L::WIDTH).chain([&last[..]])) {
-                    let [left, bottom, right, top] = lanes.read_rows(rows);
-                    for &index in chosen {
-                        let [x0, y0, x1, y1] = boxes[index as usize];
-                        let apart = Fx::<L, 16>::new(lanes, left).above(x1)
-                            | Fx::<L, 16>::new(lanes, bottom).above(y1)
-                            | Fx::<L, 16>::new(lanes, right).below(x0)
-                            | Fx::<L, 16>::new(lanes, top).below(y0);
-                        if (!apart).any() {
-                            let mut others = [0; MAX_WIDTH];
-                            let first = batch * L::WIDTH as u32;
-                            let count = list_lanes::<L, _>((!apart).bits(), &mut others, |lane| first + lane);
-                            for &other in &others[..count] {
-                                if (other as usize) < boxes.len() && (other > index || !is_chosen(other)) {
-                                    pairs.push([index.min(other), index.max(other)]);
-                                }
-                            }
-                        }
-                    }
+        few::each_pair(
+            lanes,
+            &mut self.blocks,
+            boxes,
+            chosen.iter().map(|&index| [index as usize, 0]),
+            |index, other| {
+                if other > index || !is_chosen(other) {
+                    pairs.push([index.min(other), index.max(other)]);
                 }
             },
         );
+        pairs.sort_unstable();
     }
 }

@@ -32,11 +32,10 @@ impl ContactKey {
         [self.colliders as u32, (self.colliders >> 32) as u32]
     }
 
-    /// `self < other`, without a branch.
+    /// Sorts alike, without a branch.
     #[inline]
-    pub fn precedes(self, other: Self) -> bool {
-        let whole = |key: Self| u128::from(key.bodies) << 64 | u128::from(key.colliders);
-        whole(self) < whole(other)
+    pub fn as_number(self) -> u128 {
+        u128::from(self.bodies) << 64 | u128::from(self.colliders)
     }
 
     /// With the bodies' places exchanged, to sort by `b`.

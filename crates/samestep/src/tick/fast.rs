@@ -41,6 +41,8 @@ pub struct FastBodies {
     /// Nothing is stopped.
     pub senses_only: bool,
     fast: Vec<bool>,
+    /// For each body that is not fast: at least how far any point of it goes along an axis.
+    paces: Vec<i32>,
     stops: Vec<Stop>,
     swept: Vec<Row>,
     chosen: Vec<u32>,
@@ -193,12 +195,14 @@ impl FastBodies {
 
     fn mark(&mut self, state: &State, travels: &[Row]) -> u32 {
         self.fast.resize(state.bodies.awake.len(), false);
-        for (fast, (body, &travel)) in self.fast.iter_mut().zip(state.bodies.awake.iter().zip(travels)) {
-            let [x, y, turn, _] = travel;
+        self.paces.resize(self.fast.len(), 0);
+        for ((fast, pace), (body, &travel)) in
+            self.fast.iter_mut().zip(&mut self.paces).zip(state.bodies.awake.iter().zip(travels))
+        {
+            let ([x, y, turn, _], arc) = (travel, sweep_of(body, travel).arc(body.model.core_reach));
+            *pace = x.abs().max(y.abs()).wrapping_add(arc as i32);
             *fast = match body.mass() {
-                Some(_) => {
-                    exceeds([x.into(), y.into()], sweep_of(body, travel).arc(body.model.core_reach), allowance(body))
-                }
+                Some(_) => exceeds([x.into(), y.into()], arc, allowance(body)),
                 // A kinematic body may be slow for its own size, and still fast for what it meets.
                 None => x | y | turn != 0,
             };
@@ -209,7 +213,10 @@ impl FastBodies {
     fn list_boxes(&mut self, scene: Scene) {
         let all = 0..scene.proxies.awake;
         self.swept.clear();
-        self.swept.extend(all.clone().map(|proxy| scene.swept_bounds(proxy).raw()));
+        self.swept.extend(all.clone().map(|proxy| match scene.proxies.slot(proxy) {
+            slot if self.fast[slot] => scene.swept_bounds(proxy).raw(),
+            slot => scene.proxies.bounds(proxy).grown(self.paces[slot]).raw(),
+        }));
         self.chosen.clear();
         self.chosen
             .extend(all.filter(|&proxy| scene.proxies.list[proxy].is(SWEPT_AGAINST_ALL)).map(|proxy| proxy as u32));

@@ -2,10 +2,10 @@
 
 use super::proxies::Proxies;
 use crate::{
-    Counters,
-    geom::{pairs::PairFinder, sort::counting_sort},
+    BodyId, Counters,
+    geom::pairs::PairFinder,
     lanes::{Lanes, Workers},
-    state::{State, proxy::Proxy},
+    state::{State, contact::ContactKey, proxy::Proxy},
 };
 use alloc::vec::Vec;
 
@@ -14,12 +14,21 @@ pub struct Pairs {
     /// Two proxies each; the first has the lower body id.
     pub list: Vec<[u32; 2]>,
     finder: PairFinder,
-    /// The key of each resting proxy, its index, and the awake proxy that it was fetched for.
-    resting: Vec<(u64, [u32; 2])>,
-    /// For each proxy, its place among all the distinct keys, and that of its body's first.
-    ranks: Vec<[u32; 2]>,
+    /// The pairs with a resting proxy.
+    resting: Vec<(ContactKey, [u32; 2])>,
     spare: Vec<[u32; 2]>,
-    counts: Vec<u32>,
+}
+
+/// Takes off a sorted list the items that are `early`, in time that follows the logarithm of their number.
+#[inline]
+fn take_while<'a, T>(list: &mut &'a [T], early: impl Fn(&T) -> bool) -> &'a [T] {
+    let mut reach = 4;
+    while list.get(reach).is_some_and(&early) {
+        reach *= 4;
+    }
+    let taken;
+    (taken, *list) = list.split_at(list[..reach.min(list.len())].partition_point(early));
+    taken
 }
 
 impl Pairs {
@@ -35,8 +44,10 @@ impl Pairs {
         if !proxies.all_meet {
             self.filter(proxies);
         }
-        let ranks = self.rank(proxies);
-        self.sort(proxies, ranks);
+        if !proxies.compounds.is_empty() {
+            self.order_compounds(proxies);
+        }
+        self.add_resting(proxies);
         self.drop_linked(state, proxies);
         counters.pairs = self.list.len() as u32;
     }
@@ -51,50 +62,40 @@ impl Pairs {
         self.list.truncate(kept);
     }
 
-    /// Appends the pairs with resting colliders, and ranks every proxy. Returns the number of ranks.
-    fn rank(&mut self, proxies: &Proxies) -> usize {
-        let list = &proxies.list;
-        self.resting.clear();
-        for awake in 0..proxies.awake {
-            self.resting
-                .extend(proxies.resting_near(awake).map(|near| (list[near].key(), [near as u32, awake as u32])));
+    /// Orders each body's pairs by the second proxy, and drops those within the body.
+    fn order_compounds(&mut self, proxies: &Proxies) {
+        let mut rest = &self.list[..];
+        self.spare.clear();
+        for body in &proxies.compounds {
+            self.spare.extend_from_slice(take_while(&mut rest, |pair| pair[0] < body.start));
+            let start = self.spare.len();
+            self.spare
+                .extend(take_while(&mut rest, |pair| pair[0] < body.end).iter().filter(|pair| pair[1] >= body.end));
+            self.spare[start..].sort_unstable_by_key(|&[a, b]| u64::from(b) << 32 | u64::from(a));
         }
-        self.resting.sort_unstable_by_key(|entry| entry.0);
-        let oriented = |&(key, [near, awake]): &(u64, [u32; 2])| {
-            if key < list[awake as usize].key() { [near, awake] } else { [awake, near] }
-        };
-        self.list.extend(self.resting.iter().map(oriented));
-
-        self.ranks.resize(list.len(), [0; 2]);
-        let (mut awake, mut resting) = (0, 0);
-        let (mut last, mut ranks) = (None, [0; 2]);
-        while awake < proxies.awake || resting < self.resting.len() {
-            let proxy = match self.resting.get(resting) {
-                Some(&(key, [near, _])) if awake == proxies.awake || key < list[awake].key() => {
-                    resting += 1;
-                    near as usize
-                }
-                _ => {
-                    awake += 1;
-                    awake - 1
-                }
-            };
-            let changed = last.replace(list[proxy].key()).map_or(0, |last| last ^ list[proxy].key());
-            ranks[0] += u32::from(changed != 0);
-            ranks[1] = if changed >> 32 != 0 { ranks[0] } else { ranks[1] };
-            self.ranks[proxy] = ranks;
-        }
-        ranks[0] as usize + 1
+        self.spare.extend_from_slice(rest);
+        core::mem::swap(&mut self.list, &mut self.spare);
     }
 
-    fn sort(&mut self, proxies: &Proxies, keys: usize) {
-        // By the first's collider, then the second's body and collider, then the first's body. Resting colliders come
-        // in order, so the first pass matters only if an awake body has several.
-        for (side, rank) in [(0, 0), (1, 0), (0, 1)].into_iter().skip(usize::from(!proxies.compound)) {
-            let key = |pair: &[u32; 2]| self.ranks[pair[side] as usize][rank] as usize;
-            counting_sort(&self.list, &mut self.spare, &mut self.counts, keys, key);
-            core::mem::swap(&mut self.list, &mut self.spare);
+    fn add_resting(&mut self, proxies: &Proxies) {
+        self.resting.clear();
+        self.resting.extend((proxies.awake as u32..).zip(&proxies.fetched_for).map(|(near, &awake)| {
+            let first = proxies.list[near as usize].body < proxies.list[awake as usize].body;
+            let pair = if first { [near, awake] } else { [awake, near] };
+            (proxies.key(pair), pair)
+        }));
+        self.resting.sort_unstable_by_key(|entry| entry.0.as_number());
+        let mut rest = &self.list[..];
+        self.spare.clear();
+        for &(key, pair) in &self.resting {
+            let is_earlier = |pair: &[u32; 2]| proxies.key(*pair).bodies < key.bodies;
+            if rest.first().is_some_and(is_earlier) {
+                self.spare.extend_from_slice(take_while(&mut rest, is_earlier));
+            }
+            self.spare.push(pair);
         }
+        self.spare.extend_from_slice(rest);
+        core::mem::swap(&mut self.list, &mut self.spare);
     }
 
     /// Drops the pairs that an exclusion or a joint keeps apart. Joints are in the same order as pairs.
@@ -103,7 +104,15 @@ impl Pairs {
         if joints.is_empty() && state.excluded.is_empty() {
             return;
         }
-        self.list.retain(|&[a, b]| {
+        let place =
+            |before: &dyn Fn([BodyId; 2]) -> bool| self.list.partition_point(|&pair| before(proxies.key(pair).ids()));
+        let span = match (joints.first(), joints.last()) {
+            (Some(first), Some(last)) if state.excluded.is_empty() => {
+                place(&|ids| ids < [first.id.a, first.id.b])..place(&|ids| ids <= [last.id.a, last.id.b])
+            }
+            _ => 0..self.list.len(),
+        };
+        let linked = self.list.extract_if(span, |&mut [a, b]| {
             let (a, b) = (&proxies.list[a as usize], &proxies.list[b as usize]);
             while let [joint, rest @ ..] = joints
                 && (joint.id.a, joint.id.b) < (a.body, b.body)
@@ -112,7 +121,8 @@ impl Pairs {
             }
             let mut between = joints.iter().take_while(|joint| (joint.id.a, joint.id.b) == (a.body, b.body));
             let jointed = between.any(|joint| !joint.mount.collide) && !a.is(Proxy::SENSOR) && !b.is(Proxy::SENSOR);
-            !jointed && !state.is_excluded(a.body, b.body)
+            jointed || state.is_excluded(a.body, b.body)
         });
+        linked.for_each(drop);
     }
 }

@@ -32,15 +32,17 @@ pub struct Proxies {
     pub awake: usize,
     /// Where each awake one's resting colliders start, and the end.
     pub resting_starts: Vec<u32>,
+    /// For each resting one, that awake one.
+    pub fetched_for: Vec<u32>,
     /// For each awake body: its centre, cosine and sine.
     pub poses: Vec<Row>,
     /// The flags of all the awake ones together.
     pub flags: u16,
-    /// Whether some awake body may have several.
-    pub compound: bool,
+    /// The proxies of each awake body that has several.
+    pub compounds: Vec<Range<u32>>,
     /// Whether the awake ones differ in their numbers of vertices, or in being round.
     pub mixed_shapes: bool,
-    /// Whether any two awake ones [meet](Proxy::meets).
+    /// Whether any two awake ones of different bodies [meet](Proxy::meets).
     pub all_meet: bool,
     /// How many got no resting colliders, for overlapping too many.
     pub crowded: u32,
@@ -137,16 +139,18 @@ impl Proxies {
         self.awake = self.list.len();
         self.order.clear();
         self.order.extend(0..self.awake as i32);
-        (self.flags, self.compound, self.mixed_shapes, self.all_meet) = (0, false, false, true);
+        self.compounds.clear();
+        let mut start = 0;
+        let bodies = self.listed.iter().map(|body| core::mem::replace(&mut start, body.ends[0])..body.ends[0]);
+        self.compounds.extend(bodies.filter(|proxies| proxies.len() > 1));
+        (self.flags, self.mixed_shapes, self.all_meet) = (0, false, true);
         let Some(first) = self.list.first() else { return };
         for proxy in &self.list {
             self.flags |= proxy.flags;
-            self.compound |= proxy.index != 0;
             self.mixed_shapes |= (proxy.vertices != first.vertices) | (proxy.round != first.round);
             self.all_meet &= proxy.is(Proxy::DYNAMIC) && proxy.filter == first.filter;
         }
-        self.all_meet &=
-            first.filter.meets(first.filter) && !self.compound && self.flags & (Proxy::SENSOR | Proxy::ONE_WAY) == 0;
+        self.all_meet &= first.filter.meets(first.filter) && self.flags & (Proxy::SENSOR | Proxy::ONE_WAY) == 0;
     }
 
     #[inline]
@@ -165,6 +169,7 @@ impl Proxies {
         self.hulls[proxy][3] as usize
     }
 
+    #[inline]
     pub fn key(&self, pair: [u32; 2]) -> ContactKey {
         let (a, b) = (&self.list[pair[0] as usize], &self.list[pair[1] as usize]);
         ContactKey::new([a.body, b.body], [a.index, b.index])

@@ -31,6 +31,7 @@ impl Resting {
         sleepers.begin(&state.index.sleepers, proxies.awake);
         touched.clear();
         proxies.resting_starts.resize(proxies.awake + 1, 0);
+        proxies.fetched_for.clear();
         proxies.crowded = 0;
         let mut ration = Ration::default();
         for i in 0..proxies.awake {
@@ -68,6 +69,7 @@ impl Proxies {
         }
         if !sleeps || ours.is(Proxy::SENSOR) || theirs.is(Proxy::SENSOR) {
             self.push_resting(bounds, placed, state.bodies.awake.len() as i32);
+            self.fetched_for.push(i as u32);
         } else if self.disturbs(state, i, placed) {
             touched.push(theirs.body);
         }
@@ -82,6 +84,7 @@ impl Proxies {
         });
         if !served {
             self.truncate(listed, rows);
+            self.fetched_for.truncate(listed - self.awake);
             touched.truncate(woken);
             self.crowded += 1;
         }

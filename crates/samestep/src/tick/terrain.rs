@@ -18,7 +18,11 @@ pub fn is_involved(proxies: &Proxies, [a, b]: [usize; 2]) -> bool {
     let (either, both) = (first.flags | second.flags, first.flags & second.flags);
     either & (Proxy::ONE_WAY | Proxy::ONE_SIDED) != 0
         || both & Proxy::DYNAMIC == 0
-            && if a.max(b) < proxies.awake { proxies.compound } else { proxies.resting_near(a.min(b)).len() > 1 }
+            && if a.max(b) < proxies.awake {
+                !proxies.compounds.is_empty()
+            } else {
+                proxies.resting_near(a.min(b)).len() > 1
+            }
 }
 
 /// The world direction of a one-way collider.

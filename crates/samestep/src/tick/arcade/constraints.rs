@@ -56,7 +56,7 @@ impl Run {
         for (pair, &[_, _, gap, _]) in pairs.clone().zip(&rows[pairs]) {
             let (([a, b], key, spare), mut touched, mut impulse) = (pair_at(pair), false, 0);
             while let [old, rest @ ..] = earlier
-                && old.key.precedes(key)
+                && old.key.as_number() < key.as_number()
             {
                 earlier = rest;
             }

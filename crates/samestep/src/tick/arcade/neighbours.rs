@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Body,
-    geom::{pairs::PairFinder, sort::counting_sort, tolerance::MARGIN},
+    geom::{pairs::PairFinder, tolerance::MARGIN},
     lanes::{Fx, Lanes, MAX_WIDTH, Row, Vec2, Workers},
     state::{State, contact::ContactKey},
     tick::{manifolds::any_directions, slots::Slots},
@@ -25,10 +25,8 @@ pub struct Neighbours {
     finder: PairFinder,
     /// Slots, in order.
     pairs: Vec<[u32; 2]>,
-    spare: Vec<[u32; 2]>,
-    counts: Vec<u32>,
-    /// The pairs with a unit that is no disc.
-    shaped: Vec<u32>,
+    /// Some of the slots, or of the pairs.
+    chosen: Vec<u32>,
 }
 
 /// Whether a unit's collider may meet one of a body's. A body with many is not searched.
@@ -46,9 +44,9 @@ impl Neighbours {
     pub fn find<L: Lanes>(&mut self, (lanes, workers): (L, Workers), units: &Units) {
         let count = units.roles.iter().filter(|&&role| role != 0).count();
         if count <= FEW_UNITS && units.roles.len() > 2 * FEW_UNITS {
-            self.counts.clear();
-            self.counts.extend((0..).zip(&units.roles).filter(|unit| *unit.1 != 0).map(|unit| unit.0));
-            self.finder.find_with(lanes, &units.boxes, &self.counts, &mut self.pairs);
+            self.chosen.clear();
+            self.chosen.extend((0..).zip(&units.roles).filter(|unit| *unit.1 != 0).map(|unit| unit.0));
+            self.finder.find_with(lanes, &units.boxes, &self.chosen, &mut self.pairs);
             self.crowded = 0;
         } else {
             self.crowded = self.finder.find(lanes, workers, &units.boxes, &mut self.pairs);
@@ -71,11 +69,6 @@ impl Neighbours {
         }
     }
 
-    fn sort(&mut self, slots: usize) {
-        counting_sort(&self.pairs, &mut self.spare, &mut self.counts, slots, |pair| pair[1] as usize);
-        counting_sort(&self.spare, &mut self.pairs, &mut self.counts, slots, |pair| pair[0] as usize);
-    }
-
     fn lend_to_others(&mut self, awake: &[Body], roles: &mut [u8]) {
         self.pairs.retain(|pair| {
             let [a, b] = pair.map(|slot| slot as usize);
@@ -88,7 +81,6 @@ impl Neighbours {
     }
 
     pub fn collide<L: Lanes>(&mut self, (lanes, workers): (L, Workers), state: &State, slots: &Slots, units: &Units) {
-        self.sort(units.roles.len());
         self.contacts.reset(self.pairs.len(), units.any_shaped);
         workers.share(self.pairs.len(), SHARE, &mut self.contacts.rows[..], |part, rows| {
             lanes.enter(
@@ -112,10 +104,10 @@ impl Neighbours {
 
     fn collide_shaped<L: Lanes>(&mut self, lanes: L, awake: &[Body], units: &Units) {
         let is_shaped = |&[a, b]: &[u32; 2]| (units.roles[a as usize] | units.roles[b as usize]) & role::SHAPED != 0;
-        self.shaped.clear();
-        self.shaped.extend((0..).zip(&self.pairs).filter(|pair| is_shaped(pair.1)).map(|pair| pair.0));
+        self.chosen.clear();
+        self.chosen.extend((0..).zip(&self.pairs).filter(|pair| is_shaped(pair.1)).map(|pair| pair.0));
         let mut batch = HullBatch::default();
-        for pairs in self.shaped.chunks(L::WIDTH) {
+        for pairs in self.chosen.chunks(L::WIDTH) {
             for &pair in pairs {
                 let [a, b] = self.pairs[pair as usize].map(|slot| slot as usize);
                 let closing = [0, 1].map(|k| units.speeds[a][k].abs_diff(units.speeds[b][k]) >> TRAVEL_SHIFT);

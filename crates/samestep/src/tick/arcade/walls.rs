@@ -105,7 +105,7 @@ impl Walls {
                 if wall.body < id { ([wall.body, id], [wall.index, 0]) } else { ([id, wall.body], [0, wall.index]) };
             (ContactKey::new(ids, colliders), place)
         }));
-        self.order.sort_unstable_by_key(|entry| entry.0);
+        self.order.sort_unstable_by_key(|entry| entry.0.as_number());
         (0..).zip(&self.order).for_each(|(rank, &(_, place))| self.pairs[place as usize].rank = rank);
 
         self.contacts.reset(self.pairs.len(), true);
