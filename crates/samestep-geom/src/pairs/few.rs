@@ -1,0 +1,73 @@
+//! Pairs among a few hundred boxes, where testing all of them across lanes is faster than any sorting.
+
+use crate::Aabb;
+use alloc::vec::Vec;
+use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, Row};
+
+/// The most boxes, for each lane. Their pairs are too few to be a pile-up.
+pub const FEW: usize = 40;
+
+const BLOCK: usize = u64::BITS as usize;
+
+/// The left, bottom, right and top of some boxes.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Block([[i32; BLOCK]; 4]);
+
+impl Block {
+    /// A bit for each box that overlaps `area`.
+    #[inline(always)]
+    fn overlapping<L: Lanes>(&self, lanes: L, [x0, y0, x1, y1]: Row) -> u64 {
+        let ([left, bottom, right, top], mut hits) = (&self.0, 0);
+        for at in (0..BLOCK / L::WIDTH).map(|batch| batch * L::WIDTH) {
+            let apart = Fx::<L, 16>::load(lanes, &left[at..]).above(x1)
+                | Fx::<L, 16>::load(lanes, &bottom[at..]).above(y1)
+                | Fx::<L, 16>::load(lanes, &right[at..]).below(x0)
+                | Fx::<L, 16>::load(lanes, &top[at..]).below(y0);
+            hits |= u64::from((!apart).bits()) << at;
+        }
+        hits
+    }
+}
+
+/// For each `[index, from]` that is chosen, calls `found(index, other)` with the boxes from `from` on that it overlaps.
+#[inline(always)]
+pub fn each_pair<L: Lanes>(
+    lanes: L,
+    blocks: &mut Vec<Block>,
+    boxes: &[Row],
+    chosen: impl Iterator<Item = [usize; 2]>,
+    mut found: impl FnMut(u32, u32),
+) {
+    blocks.resize(boxes.len().div_ceil(BLOCK), Block([[0; BLOCK]; 4]));
+    lanes.enter(
+        #[inline(always)]
+        || {
+            for (batch, rows) in boxes.chunks(L::WIDTH).enumerate() {
+                let sides = if rows.len() == L::WIDTH {
+                    lanes.read_rows(rows)
+                } else {
+                    let mut padded = [Aabb::EMPTY.raw(); MAX_WIDTH];
+                    padded[..rows.len()].copy_from_slice(rows);
+                    lanes.read_rows(&padded)
+                };
+                for (side, column) in blocks[batch * L::WIDTH / BLOCK].0.iter_mut().enumerate() {
+                    lanes.store(sides[side], &mut column[batch * L::WIDTH % BLOCK..]);
+                }
+            }
+            let last = u64::MAX >> (blocks.len() * BLOCK - boxes.len());
+            for [index, from] in chosen {
+                let (area, mut wanted) = (boxes[index], u64::MAX << (from % BLOCK));
+                for block in from / BLOCK..blocks.len() {
+                    wanted &= if block + 1 == blocks.len() { last } else { u64::MAX };
+                    let mut hits = blocks[block].overlapping(lanes, area) & wanted;
+                    while hits != 0 {
+                        found(index as u32, (block * BLOCK) as u32 + hits.trailing_zeros());
+                        hits &= hits - 1;
+                    }
+                    wanted = u64::MAX;
+                }
+            }
+        },
+    );
+}
