@@ -12,6 +12,9 @@ const CONTINUES: u32 = 1;
 /// Whole strips of about this many entries are swept at a time, so that their columns stay in the cache.
 const RUN: usize = 1024;
 
+/// With more, the counts and the places that a pass writes to no longer stay in the cache.
+const MAX_DIGIT_BITS: u32 = 16;
+
 /// One thread's working memory.
 #[derive(Default)]
 pub struct Band {
@@ -77,10 +80,10 @@ impl Band {
         self.entries.truncate(len);
     }
 
-    /// By cell: in one pass, unless most cells are empty.
+    /// By cell: in one pass, unless there are many or most are empty.
     fn sort(&mut self, cells: usize) {
         let bits = |count: usize| count.next_power_of_two().ilog2();
-        let passes = bits(cells).div_ceil((bits(self.entries.len()) + 2).min(22));
+        let passes = bits(cells).div_ceil((bits(self.entries.len()) + 2).min(MAX_DIGIT_BITS));
         let digit_bits = bits(cells).div_ceil(passes.max(1));
         for pass in 0..passes {
             let digit = |entry: &[u32; 2]| (entry[0] >> (1 + pass * digit_bits)) as usize & ((1 << digit_bits) - 1);

@@ -80,6 +80,12 @@ impl<'a> SharedRows<'a> {
         unsafe { gather_from(lanes, self.0, self.1, index) }
     }
 
+    /// Asks for the cache line of a row.
+    #[inline(always)]
+    pub fn prefetch(&self, index: i32) {
+        prefetch(self.0.wrapping_add(index as usize));
+    }
+
     /// As [`Lanes::scatter`].
     #[inline(always)]
     pub fn scatter<L: Lanes>(&mut self, lanes: L, values: [L::Int; 4], index: &[i32]) {

@@ -35,6 +35,9 @@ pub mod fate {
 /// The fewest pairs that are worth a thread.
 pub const SHARE: usize = 1024;
 
+/// The speeds of more units than this are mostly outside the cache.
+const CACHED_UNITS: i32 = 1 << 18;
+
 /// One thread's parts of the lists in [`Constraints`].
 #[derive(Default)]
 struct Run {
@@ -48,8 +51,9 @@ pub type Pair = ([u32; 2], ContactKey, bool);
 impl Run {
     #[inline(always)]
     fn link(&mut self, earlier: &[Contact], rows: &[Row], pairs: Range<usize>, pair_at: &impl Fn(usize) -> Pair) {
-        self.ends.resize(pairs.len(), [0; 4]);
-        self.fates.resize(pairs.len(), 0);
+        let room = rows[pairs.clone()].iter().filter(|row| row[2] != APART).count() + 1;
+        self.ends.resize(room, [0; 4]);
+        self.fates.resize(room, 0);
         let (ends, fates, mut kept) = (&mut self.ends[..], &mut self.fates[..], 0);
         let least = pairs.clone().next().map_or(ContactKey::default(), |first| pair_at(first).1);
         let mut earlier = &earlier[earlier.partition_point(|old| old.key < least)..];
@@ -91,6 +95,8 @@ pub struct Constraints {
     pub fates: Vec<u8>,
     /// For each contact with a wall.
     pub keys: Vec<ContactKey>,
+    /// The slot of what cannot move.
+    fixed: i32,
     runs: Vec<Run>,
     colouring: Colouring,
     table: Table<COLUMNS>,
@@ -128,12 +134,13 @@ impl Constraints {
         }
         // It fills unused lanes.
         self.rows[count] = [0; 4];
-        self.ends.push([fixed as i32, fixed as i32, 0, count as i32]);
+        self.fixed = fixed as i32;
+        self.ends.push([self.fixed, self.fixed, 0, count as i32]);
     }
 
     /// Arranges the contacts in batches.
-    pub fn arrange<L: Lanes>(&mut self, fixed: usize, resolves: bool) {
-        let count = self.fates.len();
+    pub fn arrange<L: Lanes>(&mut self, resolves: bool) {
+        let (count, fixed) = (self.fates.len(), self.fixed as usize);
         let links = self.ends[..if resolves { count } else { 0 }].iter().enumerate().map(|(contact, &[a, b, ..])| {
             Link::new(contact as u32, [a as u32, b as u32], [a as usize != fixed, true], 0)
         });
@@ -150,8 +157,8 @@ impl Constraints {
             #[inline(always)]
             |batch, speeds, place| {
                 let ends = cpu.0.gather(&self.ends, &self.colouring.order[place.lane..]);
-                relax::set_up(batch, ends, &self.rows, &units.discs, place);
-                relax::warm_start(batch, speeds);
+                relax::set_up(batch, ends, &self.rows, &units.discs);
+                relax::warm_start(batch, speeds, (place, self.fixed));
                 false
             },
         );
@@ -164,7 +171,15 @@ impl Constraints {
             self.table.batches(cpu.0),
             speeds,
             #[inline(always)]
-            |batch, speeds, _| relax::solve(batch, speeds, overshoot),
+            |batch, speeds, place| {
+                if self.fixed > CACHED_UNITS {
+                    // The first slots come in order, but the second are anywhere.
+                    for &contact in self.colouring.order.iter().skip(place.lane + 2 * MAX_WIDTH).take(L::WIDTH) {
+                        speeds.prefetch(self.ends[contact as usize][1]);
+                    }
+                }
+                relax::solve(batch, speeds, (place, self.fixed), overshoot)
+            },
         )
     }
 

@@ -11,6 +11,9 @@ use alloc::{sync::Arc, vec::Vec};
 /// Fewer units than this ask the trees directly.
 const FEW: usize = 32;
 
+/// About as many as stay in the cache.
+const CACHED_CELLS: i64 = 1 << 17;
+
 /// In a cell: only the trees can tell.
 const MANY: u16 = u16::MAX;
 
@@ -53,7 +56,7 @@ impl Coverage {
         let all = all.grown((all.size()[0].max(all.size()[1]) / 128) as i32);
         let ([left, bottom, right, top], extent) = (all.raw(), all.size());
         let cells = |shift: u32| ((extent[0] >> shift) + 1) * ((extent[1] >> shift) + 1);
-        self.shift = (8..31).find(|&shift| cells(shift) <= 4 * count).unwrap_or(31);
+        self.shift = (8..31).find(|&shift| cells(shift) <= (4 * count).min(CACHED_CELLS + count / 4)).unwrap_or(31);
         self.size = (largest + largest / 16).min(2 * total / sampled as i64) as i32;
         (self.origin, self.columns) = ([left, bottom], (extent[0] >> self.shift) as usize + 1);
         self.cells.resize(cells(self.shift) as usize, 0);

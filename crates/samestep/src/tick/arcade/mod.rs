@@ -60,14 +60,16 @@ impl Crowd {
         cpu.1.both(&mut || neighbours.find(cpu, units), &mut || walls.find(state, slots, units));
         walls.recast(units);
         neighbours.sift(state, slots, units);
+        // The boxes have served, so the contacts borrow their memory.
+        neighbours.contacts.rows = core::mem::take(&mut units.boxes);
         cpu.1.both(
             &mut || {
                 neighbours.collide(cpu, state, slots, units);
-                neighbours.contacts.arrange::<L>(units.fixed(), resolves);
+                neighbours.contacts.arrange::<L>(resolves);
             },
             &mut || {
                 walls.collide(cpu.0, state, slots, units);
-                walls.contacts.arrange::<L>(units.fixed(), resolves);
+                walls.contacts.arrange::<L>(resolves);
             },
         );
         neighbours.contacts.start(cpu, units);
@@ -100,6 +102,7 @@ impl Crowd {
             walls.guard(units);
         }
         output.list::<L>(cpu.1, (state, all, units), [&neighbours.contacts, &walls.contacts], next, report);
+        units.boxes = core::mem::take(&mut neighbours.contacts.rows);
         units.advance(cpu.1, state, all, report);
         report.counters.pairs = report.counters.pairs.saturating_add(neighbours.count() + walls.count());
         report.counters.crowded = report.counters.crowded.max(neighbours.crowded);

@@ -14,7 +14,6 @@ use crate::{
 
 samestep_math::columns! {
     SLOTS: [0; 2],
-    TARGETS: [0; 2],
     NORMAL: [30; 2],
     SHARE: 30,
     // One for each problem.
@@ -39,20 +38,12 @@ fn push_out<L: Lanes>(gap: Fx<L, 20>, spared: i32) -> Fx<L, 20> {
 }
 
 #[inline(always)]
-pub fn set_up<L: Lanes>(
-    batch: &mut Batch<L>,
-    [a, b, impulse, pair]: [L::Int; 4],
-    rows: &[Row],
-    discs: &[Row],
-    place: Place,
-) {
+pub fn set_up<L: Lanes>(batch: &mut Batch<L>, [a, b, impulse, pair]: [L::Int; 4], rows: &[Row], discs: &[Row]) {
     let lanes = batch.lanes;
     let [nx, ny, gap, _] = lanes.gather(rows, &Fx::<L, 0>::new(lanes, pair).to_array());
     batch.set_vec(SLOTS, Vec2::from_raw(lanes, a, b));
     batch.set_vec(NORMAL, Vec2::from_raw(lanes, nx, ny));
-    let inertia = Inertia::gather(batch, SLOTS, discs);
-    inertia.set_targets(batch, place, SLOTS, TARGETS);
-    batch.set(SHARE, inertia.share);
+    batch.set(SHARE, Inertia::gather(batch, SLOTS, discs).share);
     let gap: Fx<L, 20> = Fx::<L, 16>::new(lanes, gap).capped(MAX_SPEED >> TRAVEL_SHIFT).doubled(TRAVEL_SHIFT).reread();
     // A crowd under load is too deep for the passes alone to open it. So there, units keep a quarter of the push-out.
     let kept = push_out(gap, MARGIN).shifted_down(2).min(Fx::new(lanes, impulse));
@@ -73,11 +64,15 @@ fn gather<L: Lanes>(batch: &Batch<L>, speeds: &SharedRows) -> [Ends<L>; 2] {
     ]
 }
 
+/// Where a batch is in its pass, and the slot of what cannot move.
+pub type Site = (Place, i32);
+
 #[inline(always)]
-fn scatter<L: Lanes>(batch: &Batch<L>, [kept, moving]: [Ends<L>; 2], speeds: &mut SharedRows) {
+fn scatter<L: Lanes>(batch: &Batch<L>, [kept, moving]: [Ends<L>; 2], speeds: &mut SharedRows, (place, fixed): Site) {
     for end in 0..2 {
         let row = [kept[end].x.raw, kept[end].y.raw, moving[end].x.raw, moving[end].y.raw];
-        speeds.scatter(batch.lanes, row, batch.slice(TARGETS[end]));
+        let slots = batch.get(SLOTS[end]);
+        speeds.scatter(batch.lanes, row, &place.targets(slots, slots.eq(slots.of(fixed))).to_array());
     }
 }
 
@@ -89,16 +84,16 @@ fn push<L: Lanes>(batch: &Batch<L>, [a, b]: Ends<L>, impulse: Fx<L, 20>) -> Ends
 }
 
 #[inline(always)]
-pub fn warm_start<L: Lanes>(batch: &Batch<L>, speeds: &mut SharedRows) {
+pub fn warm_start<L: Lanes>(batch: &Batch<L>, speeds: &mut SharedRows, site: Site) {
     let [kept, _] = gather(batch, speeds);
     let pushed = push(batch, kept, batch.get(IMPULSES[0]));
-    scatter(batch, [pushed, pushed], speeds);
+    scatter(batch, [pushed, pushed], speeds, site);
 }
 
 /// With `overshoot` each change is half as large again, which carries a load through a deep crowd in far fewer passes.
 /// Returns whether some speed changed by more than [`SETTLED`].
 #[inline(always)]
-pub fn solve<L: Lanes>(batch: &mut Batch<L>, speeds: &mut SharedRows, overshoot: bool) -> bool {
+pub fn solve<L: Lanes>(batch: &mut Batch<L>, speeds: &mut SharedRows, site: Site, overshoot: bool) -> bool {
     let (mut problems, mut largest) = (gather(batch, speeds), Fx::splat(batch.lanes, 0));
     for problem in 0..2 {
         let ([a, b], before) = (problems[problem], batch.get(IMPULSES[problem]));
@@ -112,6 +107,6 @@ pub fn solve<L: Lanes>(batch: &mut Batch<L>, speeds: &mut SharedRows, overshoot:
         problems[problem] = push(batch, [a, b], after - before);
         largest = largest.max((after - before).abs());
     }
-    scatter(batch, problems, speeds);
+    scatter(batch, problems, speeds, site);
     largest.above(SETTLED).any()
 }

@@ -24,7 +24,7 @@ use alloc::vec::Vec;
 const SHARE: usize = 1024;
 
 /// So many bodies are read at a time that their rows stay in the cache.
-const BLOCK: usize = 256;
+pub const BLOCK: usize = 256;
 
 /// The bits of a role. A body with none is left to the rigid stages.
 pub mod role {

@@ -4,7 +4,7 @@ use super::{
     constraints::{APART, Constraints},
     coverage::Coverage,
     hulls::HullBatch,
-    units::{Units, role},
+    units::{BLOCK, Units, role},
 };
 use crate::{
     geom::{height, pairs::CROWD, sort::list_marked, tolerance::SLOP},
@@ -53,13 +53,16 @@ impl Walls {
     /// Lists each unit's walls. A unit near any other resting collider is lent, and a fast one is given up to be swept.
     pub fn find(&mut self, state: &State, slots: &Slots, units: &Units) {
         self.coverage.draw(&state.index, units);
-        let marks =
-            units.boxes.iter().zip(&units.roles).map(|(&bounds, &role)| (role != 0) & self.coverage.may_meet(bounds));
-        list_marked(&mut self.near, marks);
         self.pairs.clear();
         self.recast.clear();
-        for place in 0..self.near.len() {
-            self.find_for(state, slots, units, self.near[place] as usize);
+        for (first, (boxes, roles)) in
+            (0..).step_by(BLOCK).zip(units.boxes.chunks(BLOCK).zip(units.roles.chunks(BLOCK)))
+        {
+            let marks = boxes.iter().zip(roles).map(|(&bounds, &role)| (role != 0) & self.coverage.may_meet(bounds));
+            list_marked(&mut self.near, marks);
+            for place in 0..self.near.len() {
+                self.find_for(state, slots, units, first + self.near[place] as usize);
+            }
         }
     }
 

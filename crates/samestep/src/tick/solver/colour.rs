@@ -75,8 +75,9 @@ pub struct Colouring {
     starts: Vec<u32>,
     /// Where each group's colours are in `starts`, and the end.
     groups: Vec<u32>,
-    /// For each node: the shared colours in use, and how many of the others.
-    used: Vec<[u32; 2]>,
+    /// For each node: the shared colours in use; and, once some node needs them, how many of the others.
+    used: Vec<u32>,
+    extra: Vec<u32>,
     /// For each colour of each group: the constraints of each class.
     counts: Vec<[u32; CLASSES as usize]>,
 }
@@ -96,23 +97,25 @@ impl Colouring {
     /// Leaves each link's place in `counts`, flattened, in `places`.
     fn colour(&mut self, links: impl Links, slots: usize, groups: &super::Groups) {
         self.used.clear();
-        self.used.resize(if links.len() == 0 { 0 } else { slots + 1 }, [0; 2]);
+        self.used.resize(if links.len() == 0 { 0 } else { slots + 1 }, 0);
+        self.extra.clear();
         self.places.resize(links.len(), 0);
         self.groups.clear();
         self.groups.resize(groups.len() + 1, 0);
         let (used, mut most) = (&mut self.used[..], 0);
         for (link, place) in links.clone().zip(&mut self.places) {
             let (a, b) = (link.nodes[0] as usize, link.nodes[1] as usize);
-            let (first, second) = (used[a][0], used[b][0]);
+            let (first, second) = (used[a], used[b]);
             let mut colour = (first | second).trailing_ones();
             if colour < SHARED_COLOURS {
                 // Node 0 is no body, so it takes no colour.
-                used[a][0] = first | u32::from(a != 0) << colour;
-                used[b][0] = second | u32::from(b != 0) << colour;
+                used[a] = first | u32::from(a != 0) << colour;
+                used[b] = second | u32::from(b != 0) << colour;
             } else {
-                let extra = used[a][1].max(used[b][1]);
-                (used[a][1], used[b][1], colour) = (extra + 1, extra + 1, colour + extra);
-                used[0] = [0; 2];
+                self.extra.resize(used.len(), 0);
+                let extra = self.extra[a].max(self.extra[b]);
+                (self.extra[a], self.extra[b], colour) = (extra + 1, extra + 1, colour + extra);
+                self.extra[0] = 0;
             }
             (*place, most) = (CLASSES * colour + u32::from(link.class), most.max(colour + 1));
         }
