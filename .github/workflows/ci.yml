@@ -15,10 +15,10 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 26
       - run: rustup toolchain install
-      - run: >-
-          rustup target add aarch64-unknown-linux-gnu s390x-unknown-linux-gnu i686-unknown-linux-gnu
-          wasm32-unknown-unknown thumbv7em-none-eabihf
       - run: .ci/run
 
   # Real processors and operating systems, where .ci/run only emulates.

@@ -18,7 +18,7 @@ pub struct Options {
     #[arg(long, global = true, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     pub rounds: u32,
     /// Start no further round of a scene once it has taken this long
-    #[arg(long, global = true, default_value_t = 3, value_name = "SECONDS")]
+    #[arg(long, global = true, default_value_t = 2, value_name = "SECONDS")]
     budget: u64,
     /// samestep's vector level, such as avx2 or scalar [default: the processor's best]
     #[arg(long, global = true, value_name = "LEVEL")]
@@ -89,8 +89,11 @@ fn build_peers(threads: usize) -> Result<PathBuf> {
     build(cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-cpu=native").env("CFLAGS", "-O3 -DNDEBUG"), "bench-peers")
 }
 
+/// A standard library that `xtask` built from source does not allow link-time optimisation.
 fn build_wasm() -> Result<PathBuf> {
-    build(Command::new("cargo").args(["xtask", "on", "wasm32-simd", "build", "--package=samestep-bench"]), "bench-wasm")
+    let mut cargo = Command::new("cargo");
+    cargo.args(["xtask", "on", "wasm32-simd", "build", "--package=samestep-bench"]);
+    build(cargo.env("CARGO_PROFILE_RELEASE_LTO", "false"), "bench-wasm")
 }
 
 impl Contestant {
@@ -158,8 +161,10 @@ impl Contest {
             }
             Program::Wasm(module) => {
                 job.setup.simd = None;
-                // As in a game that has run for a while, all of the module is optimised.
+                // As in a game that has run for a while, all code is optimised. Compiling it all first takes seconds,
+                // which a feature saves by warming up.
                 command = Command::new("node");
+                command.args(matches!(task, Task::Play { .. }).then_some("--no-wasm-lazy-compilation"));
                 command.arg("--no-liftoff").arg(Path::new(FOLDER).join("time-wasm.mjs")).arg(module);
             }
         }

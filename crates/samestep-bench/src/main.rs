@@ -29,7 +29,7 @@ struct Arguments {
 
 /// What each command measures by default, and `all` always.
 const GAMES: [&str; 3] = ["duel", "arena", "level"];
-const AT_EACH_LEVEL: [&str; 6] = ["large_pyramid", "tumbler", "duel", "arena", "level", "swarm_10k"];
+const AT_EACH_LEVEL: [&str; 4] = ["large_pyramid", "tumbler", "arena", "swarm_10k"];
 const CROWDS: [u32; 3] = [10_000, 100_000, 1_000_000];
 const CROWD_TICKS: u32 = 60;
 const DEPTH: u32 = 7;

@@ -40,7 +40,7 @@ impl Line {
 impl NonBlockingSocket<SocketAddr> for Line {
     fn send_to(&mut self, message: &Message, address: &SocketAddr) {
         if self.random.u8(..100) >= self.loss_percent {
-            let bytes = postcard::to_allocvec(message).expect("a message has a postcard form");
+            let bytes = postcard::to_vec(message).expect("a message has a postcard form");
             self.held.push_back((Instant::now() + self.delay, *address, bytes));
         }
         self.send_due();

@@ -80,13 +80,13 @@ impl<G: Game<Input: Serialize + DeserializeOwned> + Serialize + DeserializeOwned
 pub fn hash_of(value: &impl Serialize) -> u64 {
     match postcard::to_slice(value, &mut [0; 512]) {
         Ok(bytes) => XxHash3_64::oneshot(bytes),
-        Err(_) => XxHash3_64::oneshot(&postcard::to_allocvec(value).expect("the value has no postcard form")),
+        Err(_) => XxHash3_64::oneshot(&postcard::to_vec(value).expect("the value has no postcard form")),
     }
 }
 
 /// Appends the stored form of `value`.
 pub(crate) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) -> Result<(), Error> {
-    postcard::to_io(value, bytes).map(drop).map_err(|error| Error::Serialize(error.to_string()))
+    postcard::to_extend(value, bytes).map_err(|error| Error::Serialize(error.to_string()))
 }
 
 /// Reads a value that takes up all of `bytes`.
@@ -94,7 +94,7 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8], what: &'static str, tick
     let reason = match postcard::take_from_bytes(bytes) {
         Ok((value, [])) => return Ok(value),
         Ok((_, rest)) => format!("{} bytes are left over", rest.len()),
-        Err(postcard::Error::SerdeDeCustom) => "it holds a value that is not allowed".into(),
+        Err(postcard::DeserializerError::Custom(_)) => "it holds a value that is not allowed".into(),
         Err(error) => error.to_string(),
     };
     Err(Error::Decode { what, tick, reason })

@@ -135,9 +135,9 @@ impl Launcher {
 
     fn tools(&self) -> Vec<Tool> {
         match self {
-            Self::Native => vec![],
+            // Debian's Node is too old.
+            Self::Native | Self::Node => vec![],
             Self::Qemu { program, .. } => vec![Tool::new(program, &["qemu-user"])],
-            Self::Node => vec![Tool::new("node", &["nodejs"])],
             Self::Wine => vec![Tool::new("wine", &["wine", "wine64"])],
         }
     }

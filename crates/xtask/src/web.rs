@@ -54,7 +54,7 @@ fn program(target: &Path, name: &str) -> PathBuf {
 
 fn test(shell: &Shell, options: &Options, target: &Path, page: &Path) -> Result<()> {
     let browser = shell.var_os("CHROMIUM").is_none().then(|| Tool::new("chromium", &["chromium"]));
-    packages::require(shell, browser.into_iter().chain([Tool::new("npm", &["npm"])]), options.install)?;
+    packages::require(shell, browser.into_iter(), options.install)?;
     shell.change_dir("crates/samestep-web");
     cmd!(shell, "npm ci --no-audit --no-fund").run()?;
     cmd!(shell, "npm run --silent check").run()?;

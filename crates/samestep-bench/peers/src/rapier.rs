@@ -209,6 +209,6 @@ impl Engine for Rapier {
     }
 
     fn snapshot_bytes(&self) -> usize {
-        postcard::experimental::serialized_size(&self.world).expect("Rapier's state serializes")
+        postcard::serialized_size(&self.world).expect("Rapier's state serializes")
     }
 }

@@ -60,7 +60,12 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub(crate) fn time(job: &Job, place: usize, size: u32) -> Result<f64> {
-    OWN[place].1(&Bench { size, setup: job.setup.clone(), clock: job.clock })
+    let at = |size| OWN[place].1(&Bench { size, setup: job.setup.clone(), clock: job.clock });
+    if cfg!(target_family = "wasm") {
+        // Node compiles a function at its first call.
+        at(SIZES[0])?;
+    }
+    at(size)
 }
 
 const OWN: &[(&str, Measure)] = &[

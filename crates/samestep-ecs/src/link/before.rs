@@ -12,7 +12,7 @@ use std::{cmp::Ordering, collections::BTreeMap};
 
 /// Bytes that are the same on every platform, to sort by.
 fn canonical(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(value).expect("descriptions and requests have a postcard form")
+    postcard::to_vec(value).expect("descriptions and requests have a postcard form")
 }
 
 /// Bodies that chose their ids come first, so that no other takes one. The rest go from the bottom left.

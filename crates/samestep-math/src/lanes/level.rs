@@ -13,7 +13,7 @@ pub enum SimdLevel {
     Sse4,
     /// x86 AVX2: 8 lanes.
     Avx2,
-    /// x86 AVX-512, as on Ice Lake and Zen 4: 16 lanes.
+    /// x86-64 AVX-512, as on Ice Lake and Zen 4: 16 lanes.
     Avx512,
     /// 64-bit Arm: 4 lanes.
     Neon,
@@ -117,11 +117,10 @@ macro_rules! tokens {
     };
 }
 
-// `--cfg samestep_only_avx2` cuts the build time of the kernels to a third, for work on them.
 tokens! {
-    Sse4(Sse4_2, as_sse4_2) if all(any(target_arch = "x86", target_arch = "x86_64"), not(samestep_only_avx2));
-    Avx2(Avx2, as_avx2) if all(any(target_arch = "x86", target_arch = "x86_64"), not(samestep_only_avx2));
-    Avx512(Avx512, as_avx512) if any(target_arch = "x86", target_arch = "x86_64");
+    Sse4(Sse4_2, as_sse4_2) if any(target_arch = "x86", target_arch = "x86_64");
+    Avx2(Avx2, as_avx2) if any(target_arch = "x86", target_arch = "x86_64");
+    Avx512(Avx512, as_avx512) if target_arch = "x86_64";
     Neon(Neon, as_neon) if target_arch = "aarch64";
     Simd128(WasmSimd128, as_wasm_simd128) if all(target_arch = "wasm32", target_feature = "simd128");
 }

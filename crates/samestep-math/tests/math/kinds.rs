@@ -51,7 +51,7 @@ macro_rules! kind {
             },
             from_f64: |$part| $name::from_f64($whole).map(raw),
             through_json: |wide| raw(serde_json::from_str(&serde_json::to_string(&make(wide)).unwrap()).unwrap()),
-            through_postcard: |wide| raw(postcard::from_bytes(&postcard::to_allocvec(&make(wide)).unwrap()).unwrap()),
+            through_postcard: |wide| raw(postcard::from_bytes(&postcard::to_vec(&make(wide)).unwrap()).unwrap()),
         }
     }};
 }

@@ -10,8 +10,8 @@ fn refusal<T: DeserializeOwned + std::fmt::Debug>(json: &str) -> String {
     from_str::<T>(json).unwrap_err().to_string()
 }
 
-fn recode<T: DeserializeOwned>(value: impl serde::Serialize) -> postcard::Result<T> {
-    postcard::from_bytes(&postcard::to_allocvec(&value)?)
+fn recode<T: DeserializeOwned>(value: impl serde::Serialize) -> Result<T, String> {
+    postcard::from_bytes(&postcard::to_vec(&value).unwrap()).map_err(|error| error.to_string())
 }
 
 #[test]

@@ -7,7 +7,7 @@ use twox_hash::XxHash3_64;
 
 /// Appends a value's postcard form.
 pub fn put(bytes: &mut Vec<u8>, value: &impl Serialize) {
-    *bytes = postcard::to_extend(value, core::mem::take(bytes)).expect("the engine's types all have a postcard form");
+    postcard::to_extend(value, bytes).expect("the engine's types all have a postcard form");
 }
 
 /// The same for an unsigned integer, at a fraction of the cost.
@@ -136,7 +136,7 @@ impl<'a> Input<'a> {
     pub fn take<T: Deserialize<'a>>(&mut self) -> Loaded<T> {
         let value;
         (value, self.0) = postcard::take_from_bytes(self.0).map_err(|error| match error {
-            postcard::Error::DeserializeUnexpectedEnd => Malformed("it ends early"),
+            postcard::DeserializerError::Decode(postcard::DecodeError::Pop(_)) => Malformed("it ends early"),
             _ => Malformed("a value is out of range"),
         })?;
         Ok(value)

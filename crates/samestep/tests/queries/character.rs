@@ -221,7 +221,7 @@ fn mashing_keys_in_a_cave_never_enters_rock_and_rolls_back() {
             play(&mut rig, Random(seed));
             let mut again = rig.clone();
             again.worlds[0] = World::from_bytes(&rig.worlds[0].to_bytes()).unwrap();
-            again.heroes = postcard::from_bytes(&postcard::to_allocvec(&rig.heroes).unwrap()).unwrap();
+            again.heroes = postcard::from_bytes(&postcard::to_vec(&rig.heroes).unwrap()).unwrap();
             [&mut rig, &mut again].into_iter().for_each(|rig| play(rig, Random(!seed)));
             assert_eq!((rig.heroes, rig.worlds[0].hash()), (again.heroes, again.worlds[0].hash()));
         }

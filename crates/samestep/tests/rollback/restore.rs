@@ -44,7 +44,7 @@ fn a_world_restored_in_any_way_plays_on_identically() {
             ("from a delta", base.apply_delta(&world.to_delta(&base)).unwrap()),
             ("from a delta against another game", stranger.apply_delta(&world.to_delta(&stranger)).unwrap()),
             ("from JSON", serde_json::from_str(&serde_json::to_string(&world).unwrap()).unwrap()),
-            ("from postcard", postcard::from_bytes(&postcard::to_allocvec(&world).unwrap()).unwrap()),
+            ("from postcard", postcard::from_bytes(&postcard::to_vec(&world).unwrap()).unwrap()),
         ];
         for (how, copy) in &copies {
             assert_eq!(copy.hash(), world.hash(), "seed {seed}, {how}");

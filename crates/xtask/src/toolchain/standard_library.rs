@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use walkdir::WalkDir;
 use xshell::{Shell, cmd};
 
-use super::{cache, packages};
+use super::cache;
 
 /// Where a sysroot keeps the standard library's source.
 const SOURCE: &str = "lib/rustlib/src/rust/library";
@@ -31,7 +32,7 @@ pub fn sysroot(shell: &Shell, triple: &str, install: bool) -> Result<Option<Path
     let banner = cmd!(shell, "rustc --version").read()?;
     let version = banner.split(' ').nth(1).unwrap_or(&banner);
     let folder = shell.create_dir(cache()?.join(format!("rust-{version}")))?;
-    let (built, fetched) = (folder.join("sysroot"), folder.join("source"));
+    let built = folder.join("sysroot");
     // Two clones may ask at once.
     let lock = fs::File::create(folder.join("lock"))?;
     lock.lock()?;
@@ -39,24 +40,19 @@ pub fn sysroot(shell: &Shell, triple: &str, install: bool) -> Result<Option<Path
         return Ok(Some(built));
     }
 
-    let source = if own.join(SOURCE).exists() { own.join(SOURCE) } else { fetched.join(SOURCE) };
-    if !source.exists() {
-        ensure!(install, "add --install, or run `rustup target add {triple}`");
-        // conda-forge serves networks that rustup cannot download on.
-        if !packages::exists(shell, "micromamba") {
-            cmd!(shell, "rustup target add {triple}").run()?;
-            return Ok(None);
-        }
-        cmd!(shell, "micromamba create -qy -p {fetched} --override-channels -c conda-forge --no-deps")
-            .arg(format!("rust-src={version}"))
-            .run()?;
+    if install && cmd!(shell, "rustup target add {triple}").ignore_stderr().run().is_ok() {
+        return Ok(None);
     }
-    build(shell, triple, &source, &folder.join("scratch"), &built.join(libraries))?;
+    if !own.join(SOURCE).exists() {
+        ensure!(install, "add --install, or run `rustup target add {triple}`");
+        cmd!(shell, "rustup component add rust-src").run()?;
+    }
+    build(shell, triple, &folder.join("scratch"), &built.join(libraries))?;
     Ok(Some(built))
 }
 
 /// Compiles an empty crate with `-Zbuild-std`, and keeps the libraries that it needed.
-fn build(shell: &Shell, triple: &str, source: &Path, scratch: &Path, destination: &Path) -> Result<()> {
+fn build(shell: &Shell, triple: &str, scratch: &Path, destination: &Path) -> Result<()> {
     eprintln!("Building the standard library for {triple}, once, into {}", destination.display());
     let manifest = scratch.join("Cargo.toml");
     shell.write_file(&manifest, EMPTY_CRATE)?;
@@ -68,12 +64,18 @@ fn build(shell: &Shell, triple: &str, source: &Path, scratch: &Path, destination
         .arg(format!("-Zbuild-std={crates}"))
         .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", opt_level)
         .env("RUSTC_BOOTSTRAP", "1")
-        .env("__CARGO_TESTS_ONLY_SRC_ROOT", source)
         .env("CARGO_ENCODED_RUSTFLAGS", "")
         .quiet()
         .run()?;
+    let gathered = shell.create_dir(scratch.join(triple).join("gathered"))?;
+    for entry in WalkDir::new(scratch.join(triple).join("release")) {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|extension| extension == "rlib" || extension == "rmeta") {
+            shell.copy_file(path, &gathered)?;
+        }
+    }
     // One rename, so that an interrupted build leaves nothing that looks finished.
     shell.create_dir(destination.parent().expect("a folder inside the sysroot"))?;
-    fs::rename(scratch.join(triple).join("release/deps"), destination)?;
+    fs::rename(gathered, destination)?;
     Ok(shell.remove_path(scratch.join(triple))?)
 }
