@@ -95,6 +95,7 @@ fn add_collider(owner: b2BodyId, body: &Body, collider: &Collider) {
                 for segment in chain_segments(path(points), closed) {
                     b2CreateChainSegmentShape(owner, &def, &segment);
                 }
+                #[expect(clippy::needless_return, reason = "the other arms give an id")]
                 return;
             }
         };
