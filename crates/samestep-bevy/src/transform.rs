@@ -30,10 +30,19 @@ impl Presentation {
 }
 
 /// What this crate last saw in an entity's `Transform`. Anything else there was written by the game.
-#[derive(Component, Clone, Copy, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Default)]
 pub(crate) struct Shown {
     translation: Vec2,
     rotation: Quat,
+}
+
+/// By bits, so that a written NaN is recognised too.
+impl PartialEq for Shown {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let bits = |it: &Self| (it.translation.to_array().map(f32::to_bits), it.rotation.to_array().map(f32::to_bits));
+        bits(self) == bits(other)
+    }
 }
 
 impl Shown {

@@ -44,7 +44,7 @@ pub trait RequestExt {
 impl RequestExt for EntityView<'_> {
     fn request(self, request: Request) -> Self {
         // Two deferred `set`s would each find no component, and the second would replace the first.
-        self.enqueue(Asked(request));
+        self.add(id::<Requests>()).enqueue(Asked(request));
         self
     }
 }
@@ -71,9 +71,7 @@ impl Stepper {
         world.set(Physics(Link::new(physics)));
         world.observer::<Asked, ()>().with(id::<flecs::Any>()).each_iter(|event, row, ()| {
             let (entity, request) = (event.entity(row), event.param().0);
-            if entity.try_get::<&mut Requests>(|requests| requests.0.push(request)).is_none() {
-                entity.set(Requests::from(request));
-            }
+            entity.try_get::<&mut Requests>(|requests| requests.0.push(request));
         });
         let ecs = Components {
             bodies: world.query::<&RigidBody>().set_cached().build(),

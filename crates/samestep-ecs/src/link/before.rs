@@ -39,7 +39,7 @@ impl<X: Ecs> Tick<'_, X> {
             return;
         }
         // A body that is gone must not cost its last entity a newer description.
-        Census::take(self.ecs, &mut self.link.roster, &self.link.world, &mut self.link.claimed);
+        Census::take(self.ecs, &mut self.link.roster, &mut self.link.claimed);
         let mut gone = Vec::new();
         for entry in self.link.roster.entries() {
             match self.link.world.body(entry.handle) {
@@ -52,9 +52,10 @@ impl<X: Ecs> Tick<'_, X> {
 
     pub fn apply_descriptions(&mut self) {
         let link = &mut *self.link;
-        let Census { mut added, edited, removed } =
-            Census::take(self.ecs, &mut link.roster, &link.world, &mut link.claimed);
+        let Census { mut added, edited, removed, adopted } =
+            Census::take(self.ecs, &mut link.roster, &mut link.claimed);
         self.despawn(&removed);
+        adopted.into_iter().for_each(|body| self.note_place(body));
 
         let mut changes = Vec::with_capacity(added.len() + edited.len());
         for (body, change) in edited {

@@ -5,11 +5,11 @@
 
 use super::roster::Roster;
 use crate::{
-    BodyState, Ecs,
+    Ecs,
     components::{Description, Status},
     shared::Shared,
 };
-use samestep::{BodyHandle, World};
+use samestep::BodyHandle;
 
 /// A description that the engine has yet to see.
 pub struct Change<E> {
@@ -24,17 +24,14 @@ pub struct Census<E> {
     pub edited: Vec<(BodyHandle, Change<E>)>,
     /// The bodies that no entity claims, in id order.
     pub removed: Vec<BodyHandle>,
+    /// The bodies whose new entities lack their state.
+    pub adopted: Vec<BodyHandle>,
 }
 
 impl<E: Copy + Eq> Census<E> {
     /// Also brings the roster's entities up to date. `claimed` is spare memory.
-    pub fn take(
-        ecs: &mut impl Ecs<Entity = E>,
-        roster: &mut Roster<E>,
-        world: &World,
-        claimed: &mut Vec<bool>,
-    ) -> Self {
-        let mut census = Self { added: Vec::new(), edited: Vec::new(), removed: Vec::new() };
+    pub fn take(ecs: &mut impl Ecs<Entity = E>, roster: &mut Roster<E>, claimed: &mut Vec<bool>) -> Self {
+        let mut census = Self { added: Vec::new(), edited: Vec::new(), removed: Vec::new(), adopted: Vec::new() };
         let (mut strangers, mut claims) = (Vec::new(), 0);
         claimed.clear();
         claimed.resize(roster.entries().len(), false);
@@ -65,7 +62,8 @@ impl<E: Copy + Eq> Census<E> {
                 continue;
             }
             let handle = roster.entries()[place].handle;
-            hand_over(ecs, roster, world, place, Some(change.entity));
+            hand_over(ecs, roster, place, Some(change.entity));
+            census.adopted.extend((!has_state(ecs, change.entity, handle)).then_some(handle));
             claimed[place] = true;
             claims += 1;
             if status == Status::Pending {
@@ -76,7 +74,7 @@ impl<E: Copy + Eq> Census<E> {
         if claims < claimed.len() {
             for place in (0..claimed.len()).filter(|&place| !claimed[place]) {
                 census.removed.push(roster.entries()[place].handle);
-                hand_over(ecs, roster, world, place, None);
+                hand_over(ecs, roster, place, None);
             }
         }
         census.edited.sort_unstable_by_key(|edit| edit.0);
@@ -84,25 +82,17 @@ impl<E: Copy + Eq> Census<E> {
     }
 }
 
-/// Gives a body to another entity or to none, and leaves its state on that entity alone.
-fn hand_over<X: Ecs>(
-    ecs: &mut X,
-    roster: &mut Roster<X::Entity>,
-    world: &World,
-    place: usize,
-    heir: Option<X::Entity>,
-) {
+fn has_state<X: Ecs>(ecs: &mut X, entity: X::Entity, body: BodyHandle) -> bool {
+    let mut found = false;
+    ecs.edit_states([(entity, ())].into_iter(), |state, ()| found = state.handle() == body);
+    found
+}
+
+/// Gives a body to another entity or to none, and takes its state from the last.
+fn hand_over<X: Ecs>(ecs: &mut X, roster: &mut Roster<X::Entity>, place: usize, heir: Option<X::Entity>) {
     let entry = roster.entries()[place];
-    let has_state = |ecs: &mut X, entity: X::Entity| {
-        let mut found = false;
-        ecs.edit_states([(entity, ())].into_iter(), |state, ()| found = state.handle() == entry.handle);
-        found
-    };
-    if let Some(owner) = entry.entity.filter(|&owner| has_state(ecs, owner)) {
+    if let Some(owner) = entry.entity.filter(|&owner| has_state(ecs, owner, entry.handle)) {
         ecs.set_state(owner, None);
-    }
-    if let Some(heir) = heir.filter(|&heir| !has_state(ecs, heir)) {
-        ecs.set_state(heir, world.body(entry.handle).map(|body| BodyState::new(body.into(), body)));
     }
     roster.set_entity(place, heir);
 }

@@ -104,6 +104,6 @@ struct Tick<'a, X: Ecs> {
     link: &'a mut Link<X::Entity>,
     ecs: &'a mut X,
     notices: &'a mut Vec<Notice<X::Entity>>,
-    /// The bodies that were made, edited or teleported, each with where it then was.
+    /// The bodies that were made, edited, teleported or adopted, each with where it then was.
     placed: Vec<(BodyHandle, Pose)>,
 }
