@@ -3,6 +3,11 @@
 use crate::{MAX_VERTICES, tolerance::FACE_BIAS};
 use samestep_math::lanes::{Fx, Lanes, Mask, Row, Vec2};
 
+#[inline(always)]
+fn unpack<L: Lanes>(lanes: L, [x, y, nx, ny]: [L::Int; 4]) -> (Vec2<L, 16>, Vec2<L, 30>) {
+    (Vec2::from_raw(lanes, x, y), Vec2::from_raw(lanes, nx, ny))
+}
+
 /// One hull a lane, as a range of rows.
 #[derive(Clone, Copy)]
 pub struct Side<L: Lanes> {
@@ -20,26 +25,7 @@ impl<L: Lanes> Side<L> {
     /// A vertex and the normal of the face that starts there.
     #[inline(always)]
     pub fn vertex(&self, rows: &[Row], index: Fx<L, 0>) -> (Vec2<L, 16>, Vec2<L, 30>) {
-        let lanes = index.lanes;
-        let [x, y, nx, ny] = lanes.gather(rows, &(self.first + index).to_array());
-        (Vec2::from_raw(lanes, x, y), Vec2::from_raw(lanes, nx, ny))
-    }
-
-    #[inline(always)]
-    fn either(mask: Mask<L>, yes: &Self, no: &Self) -> Self {
-        Self {
-            first: mask.select(yes.first, no.first),
-            count: mask.select(yes.count, no.count),
-            radius: mask.select(yes.radius, no.radius),
-        }
-    }
-
-    #[inline(always)]
-    fn edge(&self, rows: &[Row], index: Fx<L, 0>) -> Edge<L> {
-        let next = index + index.of(1);
-        let next = next.only(next.lt(self.count));
-        let (start, normal) = self.vertex(rows, index);
-        Edge { ends: [start, self.vertex(rows, next).0], indices: [index, next], normal, radius: self.radius }
+        unpack(index.lanes, index.lanes.gather(rows, &(self.first + index).to_array()))
     }
 }
 
@@ -74,16 +60,55 @@ struct Loaded<L: Lanes> {
 
 impl<L: Lanes> Loaded<L> {
     #[inline(always)]
-    fn new(rows: &[Row], side: &Side<L>) -> Self {
-        let (first, last) = (side.vertex(rows, side.count.of(0)), side.count - side.count.of(1));
-        let mut hull = Self { rows: [first; MAX_VERTICES], len: 1, left: first.0.x, right: first.0.x };
-        while hull.len < MAX_VERTICES && side.count.above(hull.len as i32).any() {
-            let row = side.vertex(rows, last.min(last.of(hull.len as i32)));
-            (hull.left, hull.right) = (hull.left.min(row.0.x), hull.right.max(row.0.x));
-            hull.rows[hull.len] = row;
-            hull.len += 1;
+    fn empty(lanes: L) -> Self {
+        let zero = Fx::splat(lanes, 0);
+        Self {
+            rows: [(Vec2::new(zero, zero), Vec2::splat(lanes, [0; 2])); MAX_VERTICES],
+            len: 0,
+            left: zero,
+            right: zero,
         }
-        hull
+    }
+
+    /// In place, since a copy would cost as much again.
+    #[inline(always)]
+    fn load(&mut self, rows: &[Row], side: &Side<L>) {
+        let (firsts, last) = (side.first.to_array(), side.count - side.count.of(1));
+        (self.left, self.right, self.len) = (self.left.of(i32::MAX), self.left.of(i32::MIN), 0);
+        while self.len < MAX_VERTICES && (self.len == 0 || side.count.above(self.len as i32).any()) {
+            let step = last.of(self.len as i32);
+            // Indices that were stored long ago are read much sooner than new ones.
+            let row = if last.lt(step).any() {
+                side.vertex(rows, last.min(step))
+            } else {
+                unpack(last.lanes, last.lanes.gather(&rows[self.len..], &firsts))
+            };
+            (self.left, self.right) = (self.left.min(row.0.x), self.right.max(row.0.x));
+            self.rows[self.len] = row;
+            self.len += 1;
+        }
+    }
+
+    /// Row `index` of `yes` where the mask holds, else of `no`.
+    #[inline(always)]
+    fn row_of_either(mask: Mask<L>, [yes, no]: [&Self; 2], index: usize) -> (Vec2<L, 16>, Vec2<L, 30>) {
+        let (yes, no) = (&yes.rows[index.min(yes.len - 1)], &no.rows[index.min(no.len - 1)]);
+        (mask.select_vec(yes.0, no.0), mask.select_vec(yes.1, no.1))
+    }
+
+    /// The edge that starts at `index`, of the first hull where the mask holds, else of the second.
+    #[inline(always)]
+    fn edge_of_either(mask: Mask<L>, hulls: [&Self; 2], [yes, no]: [&Side<L>; 2], index: Fx<L, 0>) -> Edge<L> {
+        let next = index + index.of(1);
+        let next = next.only(next.lt(mask.select(yes.count, no.count)));
+        let (mut start, mut normal) = Self::row_of_either(mask, hulls, 0);
+        let mut end = start;
+        for at in 1..hulls[0].len.max(hulls[1].len) {
+            let (row, starts) = (Self::row_of_either(mask, hulls, at), index.eq(index.of(at as i32)));
+            (start, normal) = (starts.select_vec(row.0, start), starts.select_vec(row.1, normal));
+            end = next.eq(next.of(at as i32)).select_vec(row.0, end);
+        }
+        Edge { ends: [start, end], indices: [index, next], normal, radius: mask.select(yes.radius, no.radius) }
     }
 
     /// The face that `other` lies farthest in front of. `towards` has the sign of the way to `other` along x.
@@ -136,7 +161,9 @@ impl<L: Lanes> Best<L> {
 impl<L: Lanes> Facing<L> {
     #[inline(always)]
     pub fn find(rows: &[Row], a: Side<L>, b: Side<L>, face_of_a: Option<Fx<L, 0>>) -> Self {
-        let (first, second) = (Loaded::new(rows, &a), Loaded::new(rows, &b));
+        let (mut first, mut second) = (Loaded::empty(a.count.lanes), Loaded::empty(a.count.lanes));
+        first.load(rows, &a);
+        second.load(rows, &b);
         let rightwards = (second.left - first.left) + (second.right - first.right);
         let (flipped, face, separation) = match face_of_a {
             Some(face) => (face.below(0), face, face.of(0).reread()),
@@ -147,15 +174,14 @@ impl<L: Lanes> Facing<L> {
                 (flipped, flipped.select(of_b.index, of_a.index), flipped.select(of_b.score, of_a.score))
             }
         };
-        let reference = Side::either(flipped, &b, &a).edge(rows, face);
+        let reference = Loaded::edge_of_either(flipped, [&second, &first], [&b, &a], face);
         let towards = flipped.select(rightwards, -rightwards);
         let mut opposed = Best::none(face.lanes);
         for index in 0..first.len.max(second.len) {
-            let normal =
-                flipped.select_vec(first.rows[index.min(first.len - 1)].1, second.rows[index.min(second.len - 1)].1);
+            let (_, normal) = Loaded::row_of_either(flipped, [&first, &second], index);
             opposed.offer((-reference.normal).dot(normal).floor::<28>().reread(), normal, towards, index);
         }
-        let incident = Side::either(flipped, &a, &b).edge(rows, opposed.index);
+        let incident = Loaded::edge_of_either(flipped, [&first, &second], [&a, &b], opposed.index);
         Self { reference, incident, flipped, separation, forced: face_of_a.is_some() }
     }
 }

@@ -11,6 +11,8 @@ mod fx;
 mod level;
 mod newton;
 mod plain;
+#[cfg(feature = "parallel")]
+mod pool;
 mod rows;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod vector;

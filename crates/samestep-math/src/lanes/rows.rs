@@ -2,45 +2,42 @@
 
 #![expect(unsafe_code, reason = "a check for each lane costs a tenth of a tick, and threads share rows")]
 
-use super::{Lanes, MAX_WIDTH, Row};
+use super::{Lanes, Row};
 use core::marker::PhantomData;
 
-/// Where each lane's row starts, in bytes. Every one lies inside the rows that it was made for.
-struct Offsets([i32; MAX_WIDTH]);
+/// An index for each lane. Every one lies inside the rows that it was checked against.
+struct Checked<'a>(&'a [i32]);
 
-/// How many of the rows an offset can reach.
+/// How many of the rows an index can reach.
 #[inline(always)]
 fn reachable(rows: &[Row]) -> u32 {
-    rows.len().min(1 << 27) as u32
+    rows.len().min(i32::MAX as usize) as u32
 }
 
-impl Offsets {
+impl<'a> Checked<'a> {
     /// Panics unless every index is below `len`, which comes from [`reachable`].
     #[inline(always)]
-    fn new<L: Lanes>(lanes: L, index: &[i32], len: u32) -> Self {
-        let index = lanes.load(index);
-        assert!(!lanes.any_reaches(index, len), "a row's index is out of range");
-        let mut offsets = [0; MAX_WIDTH];
-        lanes.store(lanes.shl(index, size_of::<Row>().ilog2()), &mut offsets);
-        Self(offsets)
+    fn new<L: Lanes>(lanes: L, index: &'a [i32], len: u32) -> Self {
+        assert!(!lanes.any_reaches(lanes.load(index), len), "a row's index is out of range");
+        Self(&index[..L::WIDTH])
     }
 
     #[inline(always)]
     fn get<L: Lanes>(&self, lane: usize) -> usize {
-        let offset = &self.0[..L::WIDTH][lane];
+        let index = &self.0[lane];
         // SAFETY: it is a reference. Volatile, or LLVM extracts each lane from the vector at thrice the cost of a load.
-        (if L::WIDTH > 4 { unsafe { core::ptr::read_volatile(offset) } } else { *offset }) as u32 as usize
+        (if L::WIDTH > 4 { unsafe { core::ptr::read_volatile(index) } } else { *index }) as u32 as usize
     }
 }
 
 /// The caller must be allowed to read the rows that `index` names.
 #[inline(always)]
 unsafe fn gather_from<L: Lanes>(lanes: L, rows: *const Row, len: u32, index: &[i32]) -> [L::Int; 4] {
-    let offsets = Offsets::new(lanes, index, len);
+    let index = Checked::new(lanes, index, len);
     lanes.pick(
-        // SAFETY: the offset was checked.
+        // SAFETY: the index was checked.
         #[inline(always)]
-        |lane| unsafe { &*rows.byte_add(offsets.get::<L>(lane)) },
+        |lane| unsafe { &*rows.add(index.get::<L>(lane)) },
     )
 }
 
@@ -89,12 +86,12 @@ impl<'a> SharedRows<'a> {
     /// As [`Lanes::scatter`].
     #[inline(always)]
     pub fn scatter<L: Lanes>(&mut self, lanes: L, values: [L::Int; 4], index: &[i32]) {
-        let (first, offsets) = (self.0, Offsets::new(lanes, index, self.1));
+        let (first, index) = (self.0, Checked::new(lanes, index, self.1));
         lanes.put(
             values,
-            // SAFETY: the offset was checked, and no other handle uses what this one writes.
+            // SAFETY: the index was checked, and no other handle uses what this one writes.
             #[inline(always)]
-            |lane, row| unsafe { *first.byte_add(offsets.get::<L>(lane)) = *row },
+            |lane, row| unsafe { *first.add(index.get::<L>(lane)) = *row },
         );
     }
 }

@@ -63,7 +63,7 @@ fn halve<S: Split, T: Send>(Part { index, range }: Part, items: S, own: &mut [T]
 }
 
 #[cfg(feature = "parallel")]
-use rayon::join;
+use super::pool::join;
 
 #[cfg(not(feature = "parallel"))]
 fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, B) {
@@ -79,8 +79,7 @@ impl Workers {
         #[cfg(feature = "parallel")]
         if most != 1 && (most > 1 || rayon::current_num_threads() > 1) {
             let count = if most == 0 { rayon::current_num_threads() } else { most };
-            // Entering the pool once spares each later split a hand-over.
-            return join(|| work(Self(count.min(MAX_PARTS))), || ()).0;
+            return super::pool::keep_awake(count, || work(Self(count.min(MAX_PARTS))));
         }
         let _ = most;
         work(Self::ONE);

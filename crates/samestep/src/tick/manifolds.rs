@@ -66,19 +66,24 @@ impl Manifolds {
     #[inline(always)]
     fn run<L: Lanes>(&mut self, lanes: L, proxies: &Proxies, pairs: &[[u32; 2]], records: &mut [Row]) {
         for batch in self.order.chunks_exact(L::WIDTH) {
-            let mut sides = [[0; MAX_WIDTH]; 2];
-            for (lane, &pair) in batch.iter().enumerate() {
-                [sides[0][lane], sides[1][lane]] = pairs[pair as usize].map(|proxy| proxy as i32);
-            }
-            let ([a_first, a_count, a_radius, _], [b_first, b_count, b_radius, _]) =
-                (lanes.gather(&proxies.hulls, &sides[0]), lanes.gather(&proxies.hulls, &sides[1]));
+            let (batch, hulls) = (&batch[..L::WIDTH], &proxies.hulls[..]);
+            let proxy = |lane: usize, side: usize| pairs[batch[lane] as usize][side] as usize;
+            let [a_first, a_count, a_radius, _] = lanes.pick(
+                #[inline(always)]
+                |lane| &hulls[proxy(lane, 0)],
+            );
+            let [b_first, b_count, b_radius, _] = lanes.pick(
+                #[inline(always)]
+                |lane| &hulls[proxy(lane, 1)],
+            );
             let found = collide(
                 lanes,
                 &proxies.rows,
                 [[a_first, a_count, a_radius], [b_first, b_count, b_radius]],
                 #[inline(always)]
                 || {
-                    let [x, y] = any_directions(&sides, &|proxy| proxies.list[proxy].key());
+                    let [x, y] =
+                        any_directions(L::WIDTH, &|lane| [0, 1].map(|side| proxies.list[proxy(lane, side)].key()));
                     Vec2::new(Fx::load(lanes, &x), Fx::load(lanes, &y))
                 },
             );
@@ -94,8 +99,8 @@ impl Manifolds {
 
 /// Directions for circles with the same centre. They vary with their keys, so that a heap spreads every way.
 #[cold]
-pub fn any_directions(ends: &[[i32; MAX_WIDTH]; 2], key: &dyn Fn(usize) -> u64) -> [[i32; MAX_WIDTH]; 2] {
-    let angle = |lane: usize| crate::Angle::from_raw(digest(ends.map(|end| key(end[lane] as usize))) as u32);
+pub fn any_directions(lanes: usize, keys: &dyn Fn(usize) -> [u64; 2]) -> [[i32; MAX_WIDTH]; 2] {
+    let angle = |lane: usize| crate::Angle::from_raw(digest(keys(lane.min(lanes - 1))) as u32);
     let each: [_; MAX_WIDTH] = core::array::from_fn(|lane| angle(lane).rotation().raw());
     [0, 1].map(|axis| each.map(|direction| direction[axis]))
 }

@@ -69,25 +69,30 @@ impl Kernel for Tick<'_> {
 
         state.settle();
         let has_units = crowd.begin(cpu, state, slots, built_in.resolve, report);
-        proxies.place(lanes, &state.bodies.awake);
+        proxies.place(cpu, &state.bodies.awake);
         resting.fetch(state, proxies);
         if !resting.touched.is_empty() {
             // What the woken bodies touch in turn wakes on the next tick.
             state.wake(core::mem::take(&mut resting.touched));
             state.settle();
-            proxies.place(lanes, &state.bodies.awake);
+            proxies.place(cpu, &state.bodies.awake);
             resting.fetch(state, proxies);
         }
-        slots.index(&state.bodies.awake);
+        slots.index(workers, &state.bodies.awake);
         events::end_departed(state, slots, report);
 
-        pairs.find(cpu, state, proxies, &mut report.counters);
-        contacts.gather(cpu, state, proxies, &pairs.list);
+        workers.both(
+            &mut || {
+                pairs.find(cpu, state, proxies, &mut report.counters);
+                contacts.gather(cpu, state, proxies, &pairs.list);
+            },
+            &mut || solver.joints.link(state, slots, &proxies.poses),
+        );
         if !built_in.resolve {
             contacts.leave_unsolved();
         }
         fast.senses_only = !built_in.resolve;
-        solver.solve(cpu, state, (slots, proxies), contacts, &mut report.counters);
+        solver.solve(cpu, state, contacts, &mut report.counters);
         fast.sweep(lanes, state, proxies, &mut solver.bodies, &mut contacts.sensed, &mut report.counters);
         contacts.finish(state, slots, &solver.contacts, report);
         solver.bodies.advance(workers, state, slots, report);

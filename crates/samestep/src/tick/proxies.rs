@@ -4,11 +4,14 @@ use super::pad;
 use crate::{
     Aabb, Body, BodyId, Collider,
     geom::{HullRef, place_hulls},
-    lanes::{Lanes, Row},
+    lanes::{Lanes, Row, Workers},
     state::{State, contact::ContactKey, model::Model, proxy::Proxy},
 };
 use alloc::{sync::Arc, vec::Vec};
 use core::ops::Range;
+
+/// The fewest bodies that are worth a thread.
+const SHARE: usize = 1024;
 
 /// A body as it was listed. Holding its model keeps the address from being used for another.
 struct Listed {
@@ -55,7 +58,7 @@ pub struct Proxies {
 
 impl Proxies {
     /// Lists and places the awake ones.
-    pub fn place<L: Lanes>(&mut self, lanes: L, awake: &[Body]) {
+    pub fn place<L: Lanes>(&mut self, (lanes, workers): (L, Workers), awake: &[Body]) {
         let is_same = |(was, body): &(&Listed, &Body)| was.id == body.id() && Arc::ptr_eq(&was.model, &body.model);
         let same = self.listed.iter().zip(awake).take_while(is_same).count();
         let [proxies, rows, _] = self.ends_before(same);
@@ -65,9 +68,10 @@ impl Proxies {
             self.summarise();
         }
         self.poses.resize(awake.len(), [0; 4]);
-        for (pose, body) in self.poses.iter_mut().zip(awake) {
-            *pose = body.transform().row();
-        }
+        workers.share(awake.len(), SHARE, &mut self.poses[..], |part, poses| {
+            poses.iter_mut().zip(&awake[part.range]).for_each(|(pose, body)| *pose = body.transform().row());
+            0
+        });
         self.bounds.resize(self.awake, [0; 4]);
         pad::<L>(&mut self.order);
         lanes.enter(

@@ -1,7 +1,10 @@
 //! From a body's id to its slot: its place in the awake list.
 
-use crate::{Body, BodyId, state::State};
+use crate::{Body, BodyId, lanes::Workers, state::State};
 use alloc::vec::Vec;
+
+/// The fewest bodies that are worth a thread.
+const SHARE: usize = 4096;
 
 /// Splits the span of ids into about as many buckets as there are bodies. Dense ids are found at once, and the worst
 /// spread costs a binary search.
@@ -14,12 +17,16 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn index(&mut self, awake: &[Body]) {
-        if self.ids.len() == awake.len() && self.ids.iter().zip(awake).all(|(&id, body)| id == body.id().0) {
+    pub fn index(&mut self, workers: Workers, awake: &[Body]) {
+        let resized = self.ids.len() != awake.len();
+        self.ids.resize(awake.len(), 0);
+        let changed = workers.share(awake.len(), SHARE, &mut self.ids[..], |part, ids| {
+            let each = ids.iter_mut().zip(&awake[part.range]);
+            each.fold(0, |changed, (id, body)| changed | (core::mem::replace(id, body.id().0) ^ body.id().0))
+        });
+        if !resized && changed == 0 {
             return;
         }
-        self.ids.clear();
-        self.ids.extend(awake.iter().map(|body| body.id().0));
         self.starts.clear();
         let (Some(&first), Some(&last)) = (self.ids.first(), self.ids.last()) else { return };
         self.shift = u32::BITS - ((last - first) / 2 / self.ids.len() as u32).leading_zeros();

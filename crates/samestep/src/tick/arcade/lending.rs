@@ -4,7 +4,7 @@ use super::{
     merge_into,
     units::{Units, role},
 };
-use crate::{Body, BodyId, report::Report, state::State, tick::slots::Slots};
+use crate::{Body, BodyId, lanes::Workers, report::Report, state::State, tick::slots::Slots};
 use alloc::vec::Vec;
 
 #[derive(Default)]
@@ -49,12 +49,12 @@ impl Lending {
     }
 
     /// Completes the awake list, which may change slots.
-    pub fn add_woken(&mut self, state: &mut State, slots: &mut Slots, report: &mut Report) {
+    pub fn add_woken(&mut self, workers: Workers, state: &mut State, slots: &mut Slots, report: &mut Report) {
         merge_into(&mut report.moved, &self.moved, |&id| id);
         if !self.aside.is_empty() {
             self.aside.drain(..).for_each(|body| state.bodies.insert(body, true));
             state.bodies.settle();
-            slots.index(&state.bodies.awake);
+            slots.index(workers, &state.bodies.awake);
         }
         report.counters.awake = state.bodies.awake.len() as u32;
     }

@@ -53,7 +53,7 @@ impl Crowd {
         core::mem::swap(slots, &mut self.slots);
         let Self { slots, units, walls, neighbours, lending, .. } = self;
         self.resolves = resolves;
-        slots.index(&state.bodies.awake);
+        slots.index(cpu.1, &state.bodies.awake);
         events::end_departed(state, slots, report);
 
         units.muster(cpu, state, slots);
@@ -106,7 +106,7 @@ impl Crowd {
         units.advance(cpu.1, state, all, report);
         report.counters.pairs = report.counters.pairs.saturating_add(neighbours.count() + walls.count());
         report.counters.crowded = report.counters.crowded.max(neighbours.crowded);
-        lending.add_woken(state, all, report);
+        lending.add_woken(cpu.1, state, all, report);
         core::mem::swap(slots, all);
     }
 }

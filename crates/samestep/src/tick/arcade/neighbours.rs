@@ -124,25 +124,42 @@ impl Neighbours {
     }
 }
 
+#[inline(always)]
+fn both_ends<L: Lanes>(lanes: L, pairs: &[[u32; 2]], rows: &[Row]) -> [[L::Int; 4]; 2] {
+    [
+        lanes.pick(
+            #[inline(always)]
+            |lane| &rows[pairs[lane][0] as usize],
+        ),
+        lanes.pick(
+            #[inline(always)]
+            |lane| &rows[pairs[lane][1] as usize],
+        ),
+    ]
+}
+
 /// Writes the normal and the gap of each pair that is near, or will be by the end of the tick.
 #[inline(always)]
 fn collide_discs<L: Lanes>(lanes: L, pairs: &[[u32; 2]], slots: &Slots, units: &Units, rows: &mut [Row]) {
-    let mut ends = [[pairs[0][0] as i32; MAX_WIDTH], [pairs[0][1] as i32; MAX_WIDTH]];
-    for (lane, &[a, b]) in pairs.iter().enumerate() {
-        (ends[0][lane], ends[1][lane]) = (a as i32, b as i32);
-    }
-    let ([ax, ay, _, a_radius], [bx, by, _, b_radius]) =
-        (lanes.gather(&units.discs, &ends[0]), lanes.gather(&units.discs, &ends[1]));
+    let mut padded = [pairs[0]; MAX_WIDTH];
+    let pairs = if pairs.len() == L::WIDTH {
+        pairs
+    } else {
+        padded[..pairs.len()].copy_from_slice(pairs);
+        &padded[..L::WIDTH]
+    };
+    let [[ax, ay, _, a_radius], [bx, by, _, b_radius]] = both_ends(lanes, pairs, &units.discs);
     let offset = Vec2::<L, 16>::from_raw(lanes, bx, by) - Vec2::from_raw(lanes, ax, ay);
     let radii = Fx::<L, 16>::new(lanes, a_radius) + Fx::new(lanes, b_radius);
     let (mut normal, same) = (offset.direction(), !(offset.x | offset.y).has(!0));
     if same.any() {
-        let [x, y] = any_directions(&ends, &|slot| u64::from(slots.id(slot).0) << 32);
+        let [x, y] =
+            any_directions(L::WIDTH, &|lane| pairs[lane].map(|slot| u64::from(slots.id(slot as usize).0) << 32));
         normal = same.select_vec(Vec2::new(Fx::load(lanes, &x), Fx::load(lanes, &y)), normal);
     }
     let gap = normal.dot(offset).round::<16>() - radii;
 
-    let (a, b) = (lanes.gather(&units.speeds, &ends[0]), lanes.gather(&units.speeds, &ends[1]));
+    let [a, b] = both_ends(lanes, pairs, &units.speeds);
     let speed = Vec2::<L, 26>::from_raw(lanes, b[0], b[1]) - Vec2::from_raw(lanes, a[0], a[1]);
     let mut meets = (gap + normal.dot(speed).round()).below(MARGIN);
     // Over a long way, closing along the first normal may still be a miss.

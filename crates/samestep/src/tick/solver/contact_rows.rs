@@ -7,7 +7,7 @@ use super::{
     ends::{Ends, Inertia, Leverage, ONE, arm},
 };
 use crate::{
-    lanes::{Batch, Fx, Lanes, Row, Table, Vec2, Workers, prefetch},
+    lanes::{Batch, Fx, Lanes, MAX_WIDTH, Row, Table, Vec2, Workers, prefetch},
     tick::manifolds::{IMPULSES, LINK, Record},
     tuning::{ALIKE_MASSES, IMPACT_SPEED, TILT_OVERSHOOT},
 };
@@ -74,6 +74,14 @@ pub struct ContactRows {
     closing: Vec<i32>,
 }
 
+#[inline(always)]
+fn row_of_each<L: Lanes>(lanes: L, records: &[&Record; MAX_WIDTH], row: usize) -> [L::Int; 4] {
+    lanes.pick(
+        #[inline(always)]
+        |lane| &records[lane][row],
+    )
+}
+
 /// A coupling over a stiffness, negated: under 46 in size.
 #[inline(always)]
 fn ratio<L: Lanes>(coupling: Fx<L, 18>, mass: Fx<L, 30>) -> Fx<L, 25> {
@@ -83,14 +91,17 @@ fn ratio<L: Lanes>(coupling: Fx<L, 18>, mass: Fx<L, 30>) -> Fx<L, 25> {
 #[inline(always)]
 fn set_up<L: Lanes>(
     batch: &mut Batch<L>,
-    records: &[Row],
+    records: &[Record],
     pairs: &[i32],
     [initial, masses]: [&[Row]; 2],
     place: Place,
 ) {
     let lanes = batch.lanes;
-    let rows = Fx::<L, 0>::load(lanes, pairs).doubled(2).to_array();
-    let [first_slot, second_slot, friction, restitution] = lanes.gather(&records[LINK..], &rows);
+    let mut own = [&records[0]; MAX_WIDTH];
+    for (own, &pair) in own.iter_mut().zip(&pairs[..L::WIDTH]) {
+        *own = &records[pair as usize];
+    }
+    let [first_slot, second_slot, friction, restitution] = row_of_each(lanes, &own, LINK);
     batch.set(SLOTS[0], Fx::new(lanes, first_slot));
     batch.set(SLOTS[1], Fx::new(lanes, second_slot));
     batch.set(FRICTION, Fx::new(lanes, friction));
@@ -99,8 +110,7 @@ fn set_up<L: Lanes>(
     batch.set(SHARE, inertia.share);
     batch.set(FREE, Fx::splat(lanes, -1).only(!(inertia.fixed[0] | inertia.fixed[1])));
 
-    let ([nx, ny, gap, other_gap], [px, py, qx, qy]) =
-        (lanes.gather(records, &rows), lanes.gather(&records[1..], &rows));
+    let ([nx, ny, gap, other_gap], [px, py, qx, qy]) = (row_of_each(lanes, &own, 0), row_of_each(lanes, &own, 1));
     let normal = Vec2::<L, 30>::from_raw(lanes, nx, ny);
     let (p, q) = (Vec2::<L, 16>::from_raw(lanes, px, py), Vec2::from_raw(lanes, qx, qy));
     let two = !(p.x.eq(q.x) & p.y.eq(q.y));
@@ -108,7 +118,7 @@ fn set_up<L: Lanes>(
     batch.set(GAP[0], Fx::<L, 16>::new(lanes, gap).capped(MAX_GAP >> 12).doubled(12).reread());
     batch.set(GAP[1], Fx::<L, 16>::new(lanes, other_gap).capped(MAX_GAP >> 12).doubled(12).reread());
 
-    let [first_impulse, second_impulse, friction_impulse, surface_speed] = lanes.gather(&records[IMPULSES..], &rows);
+    let [first_impulse, second_impulse, friction_impulse, surface_speed] = row_of_each(lanes, &own, IMPULSES);
     batch.set(IMPULSE[0], Fx::new(lanes, first_impulse));
     batch.set(IMPULSE[1], Fx::new(lanes, second_impulse).only(two));
     batch.set(FRICTION_IMPULSE, Fx::new(lanes, friction_impulse));
@@ -195,8 +205,8 @@ fn set_up_block<L: Lanes>(
 }
 
 impl ContactRows {
-    pub fn arrange<L: Lanes>(&mut self, links: &[Link], records: &mut [Record], bodies: &Bodies, groups: &Groups) {
-        let (spare, fixed) = (records.len() - 1, bodies.awake());
+    pub fn arrange<L: Lanes>(&mut self, links: &[Link], records: &mut [Record], fixed: usize, groups: &Groups) {
+        let spare = records.len() - 1;
         records[spare] = [[0; 4], [0; 4], [fixed as i32, fixed as i32, 0, 0], [0; 4]];
         self.colouring.arrange::<L>(links.iter().copied(), fixed, groups, spare as i32);
         self.results.resize(self.colouring.order.len(), [0; 4]);
@@ -219,7 +229,7 @@ impl ContactRows {
                 for &pair in later.get(..L::WIDTH).unwrap_or_default() {
                     prefetch(records.as_ptr().wrapping_add(pair as usize));
                 }
-                set_up(batch, records.as_flattened(), pairs, before, place);
+                set_up(batch, records, pairs, before, place);
                 warm_start(batch, velocities);
                 batch.slice(NEEDS)[0] & NEEDS_BOUNCE != 0
             },

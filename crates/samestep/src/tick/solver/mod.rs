@@ -17,7 +17,7 @@ mod joints;
 mod rolling;
 mod units;
 
-use super::{contacts::Contacts, proxies::Proxies, slots::Slots};
+use super::contacts::Contacts;
 use crate::{
     Counters,
     lanes::{Lanes, Workers},
@@ -41,23 +41,26 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// Leaves each body's travel in `bodies`, each contact's impulses in `contacts` and each joint's in the joint.
+    /// The joints must have been linked. Leaves each body's travel in `bodies`, each contact's impulses in `contacts` and each
+    /// joint's in the joint.
     pub fn solve<L: Lanes>(
         &mut self,
         cpu: (L, Workers),
         state: &mut State,
-        (slots, proxies): (&Slots, &Proxies),
         touching: &mut Contacts,
         counters: &mut Counters,
     ) {
         let Self { bodies, joints, contacts, groups } = self;
-        joints.link(state, slots, &proxies.poses);
-        bodies.load(cpu, state, &joints.reaches, &joints.anchors, counters);
+        let (awake, mut jointed) = (state.bodies.awake.len(), 0);
+        cpu.1.both(
+            &mut || {
+                // Threads split each colour, and a group's are too short for that.
+                jointed = groups.find(if cpu.1.count() == 1 { awake } else { 0 }, &touching.links, &joints.moving);
+                contacts.arrange::<L>(&touching.links, &mut touching.records, awake, groups);
+            },
+            &mut || bodies.load(cpu, state, &joints.reaches, &joints.anchors, counters),
+        );
         touching.rolling.iter_mut().for_each(|rolling| rolling.prepare(&state.bodies.awake, bodies));
-        // Threads split each colour, and a group's are too short for that.
-        let to_group = if cpu.1.count() == 1 { bodies.awake() } else { 0 };
-        let jointed = groups.find(to_group, &touching.links, &joints.moving);
-        contacts.arrange::<L>(&touching.links, &mut touching.records, bodies, groups);
 
         for group in 0..groups.len() {
             let (slots, mut joints) = (groups.slots(group, bodies.moving_rows()), Some(&mut *joints));
