@@ -38,6 +38,12 @@ fn sleepers(side: i32) -> Result<Vec<BodyDef>, Box<dyn Error>> {
         .collect()
 }
 
+fn on_this_thread() -> World {
+    let mut world = World::new();
+    world.set_threads(1);
+    world
+}
+
 /// Runs that many ticks, and returns the CPU time of each in µs, and the hash.
 type Runner = Box<dyn FnMut(u32) -> (f64, u64)>;
 
@@ -50,7 +56,7 @@ fn runner<T: 'static>(mut subject: T, tick: fn(&mut T), hash: fn(&mut T) -> u64)
 }
 
 fn hosted<H: Host + 'static>(bodies: &[BodyDef], dress: fn(&mut H, H::Entity), tick: fn(&mut H)) -> Runner {
-    let mut host = H::new(World::new());
+    let mut host = H::new(on_this_thread());
     for body in bodies {
         let entity = host.spawn(body.clone());
         dress(&mut host, entity);
@@ -71,7 +77,7 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 /// Prints a row, and returns whether every adapter adds at most 25% or 20 µs.
 fn measure(name: &str, bodies: Vec<BodyDef>) -> Result<bool, Box<dyn Error>> {
     let bodies: Vec<_> = (1..).zip(bodies).map(|(id, body)| body.id(id)).collect();
-    let mut world = World::new();
+    let mut world = on_this_thread();
     bodies.iter().try_for_each(|body| world.spawn(body.clone()).map(drop))?;
     let drawn = hosted::<Bevy>(
         &bodies,
