@@ -58,10 +58,11 @@ impl Aabb {
         (a[0] <= b[2]) & (a[1] <= b[3]) & (b[0] <= a[2]) & (b[1] <= a[3])
     }
 
-    /// Whether it holds all of `other`.
+    /// Whether it holds all of the other.
     #[inline]
-    pub fn contains(self, other: Self) -> bool {
-        self.union(other) == self
+    pub fn contains(self, Self(b): Self) -> bool {
+        let a = self.0;
+        (a[0] <= b[0]) & (a[1] <= b[1]) & (b[2] <= a[2]) & (b[3] <= a[3])
     }
 
     /// Moved out by `raw` on every side, up to the edge of the number range.

@@ -59,6 +59,9 @@ impl Native for fearless_simd::Neon {}
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 impl Native for fearless_simd::WasmSimd128 {}
 
+#[repr(align(64))]
+struct CacheLine(#[expect(dead_code, reason = "it only takes up room")] u8);
+
 #[derive(Clone, Copy)]
 pub struct Vector<S>(pub S);
 
@@ -100,7 +103,14 @@ impl<S: Native> Lanes for Vector<S> {
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
-        self.0.vectorize(kernel)
+        self.0.vectorize(
+            #[inline(always)]
+            || {
+                // This aligns the stack frame, or the vectors that spill to it would straddle cache lines.
+                core::hint::black_box(&mut CacheLine(0));
+                kernel()
+            },
+        )
     }
 
     #[inline(always)]

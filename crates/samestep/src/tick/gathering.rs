@@ -108,7 +108,11 @@ impl Gathering {
     fn vet(&mut self, (state, proxies): (&State, &Proxies), pairs: &[[u32; 2]], first: usize, records: &mut [Record]) {
         const UNUSUAL: u16 = Proxy::SENSOR | Proxy::ONE_WAY | Proxy::ONE_SIDED;
         let (list, features) = (&proxies.list[..], &mut self.manifolds.features[..]);
+        let plain = proxies.flags & (UNUSUAL | Proxy::KINEMATIC) == 0;
         let marks = pairs[first..].iter().zip(&*features).map(|(&[a, b], features)| {
+            if plain {
+                return (features.count() > 0) & (a.max(b) as usize >= proxies.awake);
+            }
             let (a, b) = (list[a as usize].flags, list[b as usize].flags);
             (features.count() > 0) & (((a | b) & UNUSUAL != 0) | (a & b & Proxy::DYNAMIC == 0))
         });

@@ -44,7 +44,7 @@ impl Nearby {
     }
 
     /// All the colliders that overlap the box, among others. `None` if there are many.
-    #[inline]
+    #[inline(always)]
     pub fn around(&mut self, index: usize, bounds: Aabb) -> Option<&[(Aabb, Arc<Placed>)]> {
         let Some(entry) = self.entries.get(index) else { return Some(&[]) };
         if !entry.area.contains(bounds) {

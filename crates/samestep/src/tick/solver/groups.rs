@@ -12,22 +12,28 @@ pub const BLOCK: usize = MAX_WIDTH / 4;
 /// The fewest bodies in a group. With their contacts they take about half a megabyte.
 const LEAST: usize = 640;
 
+/// One heap seldom turns into several.
+const PAUSE: u8 = 16;
+
 #[derive(Default)]
 pub struct Groups {
     /// The first slot of each but the first.
     cuts: Vec<u32>,
     /// The group of each block, if there are several.
     blocks: Vec<u32>,
+    /// Ticks until it looks again, after it found only one.
+    pause: u8,
 }
 
 impl Groups {
     /// One group.
-    pub const WHOLE: &Self = &Self { cuts: Vec::new(), blocks: Vec::new() };
+    pub const WHOLE: &Self = &Self { cuts: Vec::new(), blocks: Vec::new(), pause: 0 };
 
     /// Cuts up the first `slots` slots. The `jointed` ones, in order, all land in one group, which is returned.
     pub fn find(&mut self, slots: usize, contacts: &[Link], jointed: &[i32]) -> usize {
         self.cuts.clear();
-        if slots < 2 * LEAST {
+        self.pause = self.pause.saturating_sub(1);
+        if slots < 2 * LEAST || self.pause > 0 {
             return 0;
         }
         // First, the last block that each is linked to.
@@ -47,6 +53,7 @@ impl Groups {
             }
             reach = reach.max(core::mem::replace(block, self.cuts.len() as u32) as usize * BLOCK);
         }
+        self.pause = PAUSE * u8::from(self.cuts.is_empty());
         jointed.map_or(0, |[low, _]| self.blocks[low as usize / BLOCK] as usize)
     }
 
