@@ -11,7 +11,7 @@ mod sweep;
 
 use crate::{
     AngleDelta, Body, BodyId, BodyKey, BodyKind, Error, ForceMagnitude, GeometryPoint, Length, LinearVelocity,
-    Position, Result, Speed, TICK_RATE, UnitVec2, World, error::require, round,
+    Position, Result, Speed, TICK_RATE, UnitVec2, World, def::builders, error::require, round,
 };
 use serde::{Deserialize, Serialize};
 use stride::Stride;
@@ -119,6 +119,21 @@ fn with_speed(velocity: LinearVelocity, direction: UnitVec2, speed: Speed) -> Li
 }
 
 impl Character {
+    builders! {
+        /// Sets which way is up; `None` is for a view from above.
+        up(up: Option<UnitVec2>) => up;
+        /// Sets the steepest ground that it stands and walks on.
+        max_slope(slope: AngleDelta) => max_slope;
+        /// Sets the highest step that it walks onto.
+        step_height(height: Length) => step_height;
+        /// Sets the deepest drop that it walks down without leaving the ground.
+        snap(depth: Length) => snap;
+        /// Sets the most that it pushes a dynamic body with.
+        push_force(force: ForceMagnitude) => push_force;
+        /// Sets what it presses on a dynamic body under it with.
+        weight(weight: ForceMagnitude) => weight;
+    }
+
     /// Sets the speed to its right, which is along x when up is y.
     pub fn run(&mut self, speed: Speed) {
         self.velocity = with_speed(self.velocity, -self.upwards().perp(), speed);

@@ -12,6 +12,7 @@ macro_rules! builders {
         }
     )*};
 }
+pub(crate) use builders;
 
 mod body;
 mod collider;

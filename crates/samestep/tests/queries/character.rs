@@ -248,6 +248,15 @@ fn a_run_through_a_level_has_pinned_bits() {
 }
 
 #[test]
+fn each_builder_sets_its_own_field() {
+    let mut expected = Character::default();
+    (expected.up, expected.max_slope, expected.step_height, expected.snap) = (None, q!(60), q!(0.5), q!(0.1));
+    (expected.push_force, expected.weight) = (q!(20), q!(700));
+    let walker = Character::default().up(None).max_slope(q!(60)).step_height(q!(0.5)).snap(q!(0.1));
+    assert_eq!(walker.push_force(q!(20)).weight(q!(700)), expected);
+}
+
+#[test]
 fn a_body_or_setting_that_cannot_work_is_refused() {
     let (mut world, mut hero) = (World::new(), Character::default());
     let dynamic = spawn(&mut world, BodyDef::dynamic(), [0.0; 2], circle(1.0));
