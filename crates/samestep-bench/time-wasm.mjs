@@ -14,7 +14,7 @@ const host = {
   read: () => input.next().value ?? -1,
   write: (/** @type {number} */ byte) => output.push(byte),
 };
-const { instance } = await WebAssembly.instantiate(readFileSync(path), { host });
+const instance = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(path)), { host });
 
 process.exitCode = /** @type {() => number} */ (instance.exports.main)();
 (process.exitCode ? process.stderr : process.stdout).write(Buffer.from(output));

@@ -11,19 +11,35 @@ use crate::{
 };
 use samestep_math::round;
 
-/// Whether `neighbour` holds `point`, and reaches beyond it along `normal`. Rounded shapes make no seams.
-pub fn hides(neighbour: HullRef, point: [i32; 2], normal: [i32; 2]) -> bool {
+/// The Q60 cosine of 14°. In a steeper valley, only a body under 4 mm high could rest where both sides are hidden.
+const SHALLOW: i64 = (1 << 60) - (1 << 55);
+
+/// A point of a solid's surface, and a way out from there.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    /// Raw metres.
+    pub point: [i32; 2],
+    /// Q30.
+    pub normal: [i32; 2],
+    /// Whether the normal is that of a face, and not just one of a corner's.
+    pub on_face: bool,
+}
+
+/// Whether `neighbour` holds the spot, and reaches beyond it along its normal. Rounded shapes make no seams.
+pub fn hides(neighbour: HullRef, Spot { point, normal, on_face }: Spot) -> bool {
     let tolerance = i64::from(SEAM) << 30;
-    let inside = |face: usize| {
+    let leaves_open = |face: usize| {
         let outward = neighbour.normal(face);
-        height(outward, &point) - neighbour.support(outward) <= tolerance
+        let above = height(outward, &point) - neighbour.support(outward);
+        // At the bottom of a shallow valley each side holds a little of the other, and both must still bear a load.
+        above > tolerance || (on_face && above >= -tolerance && height(outward, &normal) > SHALLOW)
     };
     let beyond = |vertex: &[i32; 4]| {
         // A thousandth of the distance allows for the rounding of the normal.
         let distance = i64::from(vertex[0].abs_diff(point[0])) + i64::from(vertex[1].abs_diff(point[1]));
         height(normal, vertex) - height(normal, &point) > tolerance + (distance << 20)
     };
-    neighbour.radius == 0 && neighbour.rows.iter().any(beyond) && (0..neighbour.rows.len()).all(inside)
+    neighbour.radius == 0 && neighbour.rows.iter().any(beyond) && !(0..neighbour.rows.len()).any(leaves_open)
 }
 
 /// The point of a face nearest to the middle of `other`.
@@ -44,18 +60,20 @@ fn nearest_on_face(solid: HullRef, face: usize, other: HullRef) -> [i32; 2] {
 
 /// The contact of `other` with the exposed surface of `solid`, given their ordinary `manifold` (from `solid`).
 ///
-/// `hidden(point, normal)` tells whether any neighbour [`hides`] that point. A `one_sided` edge has only its second face.
+/// `hidden` tells whether any neighbour [`hides`] a spot. A `one_sided` edge has only its second face.
 pub fn mend(
     manifold: Manifold,
     (solid, one_sided): (HullRef, bool),
     other: HullRef,
-    hidden: impl Fn([i32; 2], [i32; 2]) -> bool,
+    hidden: impl Fn(Spot) -> bool,
 ) -> Manifold {
     if one_sided && !other.is_in_front_of(solid, 1) {
         return Manifold::default();
     }
     let (normal, faces) = (manifold.normal, usize::from(one_sided)..solid.rows.len());
-    let exposed = |face: usize| !hidden(nearest_on_face(solid, face, other), solid.normal(face));
+    let exposed = |face: usize| {
+        !hidden(Spot { point: nearest_on_face(solid, face, other), normal: solid.normal(face), on_face: true })
+    };
     let real = solid.radius > 0
         || match (0..solid.rows.len()).find(|&face| solid.normal(face) == normal) {
             Some(face) => faces.contains(&face) && exposed(face),
@@ -63,7 +81,7 @@ pub fn mend(
                 let top = solid.support(normal) - (i64::from(SEAM) << 30);
                 let mut corners = solid.rows.iter().filter(|row| height(normal, *row) >= top);
                 let backwards = one_sided && height(solid.normal(1), &normal) < 0;
-                !backwards && corners.any(|row| !hidden([row[0], row[1]], normal))
+                !backwards && corners.any(|row| !hidden(Spot { point: [row[0], row[1]], normal, on_face: false }))
             }
         };
     if real {

@@ -2,7 +2,11 @@
 
 use crate::{
     Aabb, World,
-    geom::{HullRef, Manifold, height, seam, tolerance::SEAM},
+    geom::{
+        HullRef, Manifold, height,
+        seam::{self, Spot},
+        tolerance::SEAM,
+    },
     state::proxy::Proxy,
     tick::one_way_direction,
 };
@@ -56,23 +60,28 @@ impl Solid<'_> {
         [corner, corner.checked_sub(1).unwrap_or(self.hull.rows.len() - 1)].map(|face| self.hull.normal(face))
     }
 
-    /// Whether a neighbour holds a point of it, and reaches beyond that along `normal`.
-    pub fn is_hidden(&self, point: [i32; 2], normal: [i32; 2]) -> bool {
-        let (ours, spot, mut hidden) = (self.proxy, Aabb::point(point).grown(SEAM), false);
-        self.scenery.each(spot, &mut |other, hull| {
+    /// Whether a neighbour [hides](seam::hides) a spot of it.
+    fn is_hidden(&self, spot: Spot) -> bool {
+        let (ours, area, mut hidden) = (self.proxy, Aabb::point(spot.point).grown(SEAM), false);
+        self.scenery.each(area, &mut |other, hull| {
             hidden |= other.key() != ours.key()
                 && !other.is(Proxy::SENSOR)
                 && (other.body == ours.body || !other.is(Proxy::DYNAMIC))
                 && (ours.is(Proxy::ONE_WAY) || !other.is(Proxy::ONE_WAY))
-                && hull.bounds().overlaps(spot)
-                && seam::hides(hull, point, normal);
+                && hull.bounds().overlaps(area)
+                && seam::hides(hull, spot);
         });
         hidden
     }
 
+    /// Whether a neighbour hides one of its vertices, seen from along `normal`.
+    pub fn is_corner_hidden(&self, corner: usize, normal: [i32; 2]) -> bool {
+        self.is_hidden(Spot { point: self.vertex(corner), normal, on_face: false })
+    }
+
     /// Whether `normal` comes from a corner that lies within a seam.
     pub fn is_ghost(&self, normal: [i32; 2]) -> bool {
-        self.hull.radius == 0 && self.corner_towards(normal).is_some_and(|at| self.is_hidden(self.vertex(at), normal))
+        self.hull.radius == 0 && self.corner_towards(normal).is_some_and(|at| self.is_corner_hidden(at, normal))
     }
 
     /// Whether it stops what comes from outside and meets it with `normal`.
@@ -87,7 +96,7 @@ impl Solid<'_> {
 
     /// Its contact with `other` as the tick would see it, given their ordinary `manifold`.
     pub fn mend(&self, manifold: Manifold, other: HullRef) -> Manifold {
-        let hidden = |point, normal| self.is_hidden(point, normal);
+        let hidden = |spot| self.is_hidden(spot);
         let mended = seam::mend(manifold, (self.hull, self.proxy.is(Proxy::ONE_SIDED)), other, hidden);
         match one_way_direction(&self.scenery.world().state, self.proxy) {
             Some(direction) if !mended.is_empty() => seam::from_one_way(mended, self.hull, direction, other),

@@ -14,12 +14,12 @@ impl State {
         (solid, solid_hull): (&Proxy, HullRef),
         (moving, moving_hull): (&Proxy, HullRef),
     ) -> Manifold {
-        seam::mend(manifold, (solid_hull, solid.is(Proxy::ONE_SIDED)), moving_hull, |point, normal| {
-            self.index.fixed.any_overlapping(Aabb::point(point), |_, other| {
+        seam::mend(manifold, (solid_hull, solid.is(Proxy::ONE_SIDED)), moving_hull, |spot| {
+            self.index.fixed.any_overlapping(Aabb::point(spot.point), |_, other| {
                 other.proxy.key() != solid.key()
                     && !other.proxy.is(Proxy::SENSOR | Proxy::ONE_WAY)
                     && moving.meets(&other.proxy)
-                    && seam::hides(other.hull.view(), point, normal)
+                    && seam::hides(other.hull.view(), spot)
                     && !self.is_excluded(other.proxy.body, moving.body)
             })
         })

@@ -237,6 +237,8 @@ impl<T: Item> Store<T> {
             self.awake[place + added.len()] = item;
             unmoved = place;
         }
+        // Loading a level adds far more at once than play does.
+        added.shrink_to(self.awake.len() / 8 + 64);
         self.spare = added;
     }
 

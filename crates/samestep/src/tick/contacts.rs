@@ -37,6 +37,8 @@ pub struct Contacts {
     pub sensed: Vec<Contact>,
     /// The slots on conveyors so slow that what they carry would count as still.
     creeping: Vec<usize>,
+    /// The slots that are so deep in a fixed collider that even a slow move could take them through.
+    pub sunk: Vec<usize>,
     /// One for each pair, and a last one that fills unused lanes.
     pub records: Vec<Record>,
     runs: Vec<Gathering>,
@@ -68,6 +70,7 @@ impl Contacts {
             take_part(&mut self.links, &mut run.links, index);
             take_part(&mut self.sensed, &mut run.sensed, index);
             take_part(&mut self.rolling, &mut run.rolling, index);
+            take_part(&mut self.sunk, &mut run.sunk, index);
             take_part(&mut self.creeping, &mut run.creeping, index);
         }
     }

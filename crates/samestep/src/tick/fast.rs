@@ -1,10 +1,16 @@
 //! Sweeping fast bodies, so that they pass through nothing.
 //!
 //! A body is fast if a point of it moves more than a quarter of its least width in a tick. A slower one cannot get its
-//! middle through a surface before a contact stops it. A fast one that would sink deeper than that is stopped where it
-//! first touches, and keeps its velocity for the next tick's contact to answer.
+//! middle through a surface, unless it is pressed that far in already; then it counts as fast too. A fast one that would
+//! sink deeper than that is stopped where it first touches, and keeps its velocity for the next tick's contact to answer.
 
-use super::{contacts::sensed, proxies::Proxies, ration::Ration, solver::Bodies, terrain::one_way_direction};
+use super::{
+    contacts::{Contacts, sensed},
+    proxies::Proxies,
+    ration::Ration,
+    solver::Bodies,
+    terrain::one_way_direction,
+};
 use crate::{
     Aabb, Body, Counters,
     geom::{
@@ -60,7 +66,7 @@ struct Scene<'a> {
 
 /// How deep a body may sink, in raw metres.
 #[inline]
-fn allowance(body: &Body) -> i64 {
+pub fn allowance(body: &Body) -> i64 {
     i64::from(body.model.thickness / 2).max(SLOP.into())
 }
 
@@ -174,10 +180,10 @@ impl FastBodies {
         state: &State,
         proxies: &Proxies,
         bodies: &mut Bodies,
-        crossings: &mut Vec<Contact>,
+        contacts: &mut Contacts,
         counters: &mut Counters,
     ) {
-        counters.swept = self.mark(state, &bodies.travels);
+        counters.swept = self.mark(state, &bodies.travels, &contacts.sunk);
         if counters.swept == 0 {
             return;
         }
@@ -190,10 +196,10 @@ impl FastBodies {
                 (self.fast[proxies.slot(a)] || self.fast[proxies.slot(b)]) && proxies.list[a].meets(&proxies.list[b])
             });
         }
-        self.stop_and_sense(state, proxies, bodies, crossings);
+        self.stop_and_sense(state, proxies, bodies, &mut contacts.sensed);
     }
 
-    fn mark(&mut self, state: &State, travels: &[Row]) -> u32 {
+    fn mark(&mut self, state: &State, travels: &[Row], sunk: &[usize]) -> u32 {
         self.fast.resize(state.bodies.awake.len(), false);
         self.paces.resize(self.fast.len(), 0);
         for ((fast, pace), (body, &travel)) in
@@ -207,6 +213,7 @@ impl FastBodies {
                 None => x | y | turn != 0,
             };
         }
+        sunk.iter().for_each(|&slot| self.fast[slot] = true);
         self.fast.iter().filter(|&&fast| fast).count() as u32
     }
 

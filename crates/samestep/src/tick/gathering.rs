@@ -2,6 +2,7 @@
 
 use super::{
     contacts::sensed,
+    fast::allowance,
     manifolds::{IMPULSES, LINK, Manifolds, Record},
     proxies::Proxies,
     solver::{Link, Rolling},
@@ -31,6 +32,7 @@ pub struct Gathering {
     pub sensed: Vec<Contact>,
     pub rolling: Vec<Rolling>,
     pub creeping: Vec<usize>,
+    pub sunk: Vec<usize>,
     manifolds: Manifolds,
     /// Some of the block's pairs.
     chosen: Vec<u32>,
@@ -97,6 +99,7 @@ impl Gathering {
         self.sensed.clear();
         self.rolling.clear();
         self.creeping.clear();
+        self.sunk.clear();
         for (first, records) in (first..).step_by(BLOCK).zip(records.chunks_mut(BLOCK)) {
             self.manifolds.collide(lanes, scene.1, &pairs[first..][..records.len()], records);
             self.vet(scene, pairs, first, records);
@@ -104,7 +107,7 @@ impl Gathering {
         }
     }
 
-    /// Takes out the sensors' pairs, and mends the manifolds with level geometry.
+    /// Takes out the sensors' pairs, mends the manifolds with level geometry, and notes what has sunk into it.
     fn vet(&mut self, (state, proxies): (&State, &Proxies), pairs: &[[u32; 2]], first: usize, records: &mut [Record]) {
         const UNUSUAL: u16 = Proxy::SENSOR | Proxy::ONE_WAY | Proxy::ONE_SIDED;
         let (list, features) = (&proxies.list[..], &mut self.manifolds.features[..]);
@@ -124,10 +127,17 @@ impl Gathering {
             if (a.flags | b.flags) & Proxy::SENSOR != 0 {
                 self.sensed.extend((record[0][2].min(record[0][3]) < 0).then(|| sensed(a, b)));
                 *features = Features(0);
-            } else if terrain::is_involved(proxies, ends) {
+                continue;
+            }
+            if terrain::is_involved(proxies, ends) {
                 let manifold = Manifold::from_rows([record[0], record[1]], *features);
                 let manifold = terrain::adjust(state, proxies, pairs, pair, manifold);
                 ([record[0], record[1]], *features) = (manifold.rows(), manifold.features);
+            }
+            let (depth, slot) = (-record[0][2].min(record[0][3]), proxies.slot(ends[0].min(ends[1])));
+            let is_fixed = ends[0].max(ends[1]) >= proxies.awake && features.count() > 0;
+            if is_fixed && depth > SLOP && i64::from(depth) > allowance(&state.bodies.awake[slot]) {
+                self.sunk.push(slot);
             }
         }
     }

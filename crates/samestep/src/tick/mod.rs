@@ -93,7 +93,7 @@ impl Kernel for Tick<'_> {
         }
         fast.senses_only = !built_in.resolve;
         solver.solve(cpu, state, contacts, &mut report.counters);
-        fast.sweep(lanes, state, proxies, &mut solver.bodies, &mut contacts.sensed, &mut report.counters);
+        fast.sweep(lanes, state, proxies, &mut solver.bodies, contacts, &mut report.counters);
         contacts.finish(state, slots, &solver.contacts, report);
         solver.bodies.advance(workers, state, slots, report);
         contacts.rouse_creeping(state);

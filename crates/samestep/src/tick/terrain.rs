@@ -3,7 +3,11 @@
 use super::proxies::Proxies;
 use crate::{
     Aabb, Body, GeometryPoint, LinearVelocity,
-    geom::{HullRef, Manifold, height, seam, tolerance::SLOP},
+    geom::{
+        HullRef, Manifold, height,
+        seam::{self, Spot},
+        tolerance::SLOP,
+    },
     round,
     state::{State, contact::Touch, proxy::Proxy},
 };
@@ -41,7 +45,7 @@ pub fn adjust(state: &State, proxies: &Proxies, pairs: &[[u32; 2]], pair: usize,
             continue;
         }
         let turned = |manifold: Manifold| if side == 0 { manifold } else { manifold.flipped() };
-        let hidden = |point, normal| is_hidden(state, proxies, (pairs, pair, side), point, normal);
+        let hidden = |spot| is_hidden(state, proxies, (pairs, pair, side), spot);
         let mut outward = seam::mend(turned(manifold), (hull, proxy.is(Proxy::ONE_SIDED)), other_hull, hidden);
         if let Some(direction) = one_way_direction(state, proxy).filter(|_| !outward.is_empty()) {
             outward = seam::from_one_way(outward, hull, direction, other_hull);
@@ -75,15 +79,9 @@ fn lands(state: &State, ends: [&Proxy; 2], (hull, direction): (HullRef, [i32; 2]
 }
 
 /// Whether another solid that the moving collider meets hides a point of the solid on `side` of the pair.
-fn is_hidden(
-    state: &State,
-    proxies: &Proxies,
-    (pairs, pair, side): (&[[u32; 2]], usize, usize),
-    point: [i32; 2],
-    normal: [i32; 2],
-) -> bool {
+fn is_hidden(state: &State, proxies: &Proxies, (pairs, pair, side): (&[[u32; 2]], usize, usize), spot: Spot) -> bool {
     let [solid, mover] = [side, 1 - side].map(|side| pairs[pair][side] as usize);
-    let (ours, moving, spot) = (&proxies.list[solid], &proxies.list[mover], Aabb::point(point));
+    let (ours, moving, area) = (&proxies.list[solid], &proxies.list[mover], Aabb::point(spot.point));
     let counts = |other: &Proxy| {
         other.key() != ours.key()
             && !other.is(Proxy::SENSOR)
@@ -91,9 +89,7 @@ fn is_hidden(
             && (other.body == ours.body || !state.keeps_apart(other.body, moving.body))
     };
     let hides = |other: usize| {
-        proxies.bounds(other).overlaps(spot)
-            && seam::hides(proxies.hull(other), point, normal)
-            && counts(&proxies.list[other])
+        proxies.bounds(other).overlaps(area) && seam::hides(proxies.hull(other), spot) && counts(&proxies.list[other])
     };
     if solid < proxies.awake {
         // The other colliders of an awake solid's body are in the pairs around this one.
@@ -107,10 +103,10 @@ fn is_hidden(
     if near.len() <= FEW_NEIGHBOURS {
         return near.any(hides);
     }
-    state.index.fixed.any_overlapping(spot, |bounds, other| {
+    state.index.fixed.any_overlapping(area, |bounds, other| {
         bounds.overlaps(proxies.bounds(mover))
             && moving.meets(&other.proxy)
-            && seam::hides(other.hull.view(), point, normal)
+            && seam::hides(other.hull.view(), spot)
             && counts(&other.proxy)
     })
 }

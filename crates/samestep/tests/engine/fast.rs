@@ -63,6 +63,21 @@ fn nothing_is_knocked_out_of_a_static_room() {
 }
 
 #[test]
+fn nothing_is_crushed_through_a_thin_floor() {
+    let floors = [vec![segment([-50.0, 0.0], [50.0, 0.0])], vec![offset(block(100.0, 0.02), [0.0, -0.01])]];
+    for (floor, density) in floors.iter().flat_map(|floor| [(floor, 1e3), (floor, 2e4)]) {
+        for victim in [ball(0.25), block(0.5, 0.5), pill(1.0, 0.25)] {
+            let mut world = earth();
+            world.add(BodyDef::fixed().colliders(floor.clone()));
+            let victim = world.add(dynamic([0.0, 0.25], victim));
+            world.add(dynamic([0.0, 4.0], block(2.0, 2.0).density(of(density))));
+            let lowest = least(&world.trace(192, |world| world.at(victim)[1]));
+            assert!(lowest > 0.0, "{density}: down to {lowest} m");
+        }
+    }
+}
+
+#[test]
 fn nothing_leaves_a_moving_room() {
     for seed in 0..16 {
         let velocity = turned([[0.0, 5.0, 40.0, 100.0][seed as usize / 4], 0.0], seed as f64 * 50.0);

@@ -103,6 +103,24 @@ fn removing_a_tile_exposes_its_neighbours_side() {
 }
 
 #[test]
+fn the_bottom_of_a_valley_bears_a_body_however_shallow_it_is() {
+    for degrees in [0.05, 0.1, 0.5, 1.0, 2.0, 5.0, 20.0, 90.0] {
+        let rise = 2.0 * f64::to_radians(degrees / 2.0).tan();
+        let slabs = [-2.0, 2.0].map(|x| polygon(&[[0.0, 0.0], [0.0, -1.0], [x, -1.0], [x, rise]]));
+        let edges = [-2.0, 2.0].map(|x| segment([0.0; 2], [x, rise]));
+        for valley in [chain(&[[-2.0, rise], [0.0; 2], [2.0, rise]], false), slabs.into(), edges.into()] {
+            for (shape, height) in [(ball(0.25), 0.25), (ball(0.02), 0.02), (block(0.5, 0.5), 0.25)] {
+                let mut world = earth();
+                world.add(BodyDef::fixed().colliders(valley.clone()));
+                let body = world.add(dynamic([0.0, 0.6], shape));
+                let lowest = least(&world.trace(96, |world| world.at(body)[1])[48..]);
+                assert!(lowest > height - 0.004, "{degrees}°: down to {lowest} m of {height}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_real_step_still_stops_a_box() {
     for (height, speed) in [(1.0, 5.0), (0.05, 3.0), (0.02, 2.0), (0.2, 40.0)] {
         let mut world = earth();

@@ -18,6 +18,22 @@ fn a_ray_at_a_seam_or_corner_stops_on_the_surface_with_its_normal() {
 }
 
 #[test]
+fn no_cast_slips_through_a_shallow_bend_in_a_chain() {
+    for rise in [-0.1, -0.001, 0.001, 0.005, 0.02, 0.1] {
+        let mut world = World::new();
+        let edges = Shape::chain(&[vector(-2.0, rise), vector(0.0, 0.0), vector(2.0, rise)], false).unwrap();
+        world.spawn(BodyDef::fixed().colliders(edges)).unwrap();
+        for x in [0.0, 0.00002, -0.0001, 0.002] {
+            assert!(world.query().ray(point(x, 1.0), q!(0, -2)).is_some(), "a ray at {x}, {rise}");
+            for shape in [circle(0.25), circle(0.02), rectangle(0.5, 0.5)] {
+                let cast = Cast::shape(&shape, Position::from_f64([x, 1.0]).unwrap(), Angle::ZERO, q!(0, -2));
+                assert!(world.query().cast(&cast).is_some(), "{shape:?} at {x}, {rise}");
+            }
+        }
+    }
+}
+
+#[test]
 fn no_ray_slips_between_tiles_that_share_only_a_corner() {
     let mut world = World::new();
     level(&mut world, [-1.0, -1.0], &["#.", ".#"]);
