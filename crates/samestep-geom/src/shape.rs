@@ -251,15 +251,16 @@ impl Shape {
         Length::from_raw(u32::try_from(farthest).unwrap_or(u32::MAX))
     }
 
-    /// Half the shape's least width.
-    pub fn half_thickness(&self) -> Length {
+    /// How deep its middle lies, which is the mean of its vertices. For a box, half its least width; for a triangle, a third.
+    pub fn inner_radius(&self) -> Length {
         let rows = self.rows();
-        let width = |face: &Row| {
+        let depth = |face: &Row| {
             let along = |row: &Row| i64::from(face[2]) * i64::from(row[0]) + i64::from(face[3]) * i64::from(row[1]);
             let heights = rows.iter().map(along);
-            heights.clone().max().unwrap_or(0) - heights.min().unwrap_or(0)
+            let top = heights.clone().max().unwrap_or(0);
+            heights.map(|height| (top - height) >> 3).sum::<i64>() / rows.len() as i64
         };
-        Length::from_raw((round::shift(rows.iter().map(width).min().unwrap_or(0), 31) + i64::from(self.radius)) as u32)
+        Length::from_raw((round::shift(rows.iter().map(depth).min().unwrap_or(0), 27) + i64::from(self.radius)) as u32)
     }
 }
 

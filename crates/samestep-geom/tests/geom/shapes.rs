@@ -45,7 +45,7 @@ fn either_winding_gives_outward_normals() {
         let shape = Shape::convex(&metres(&points)).unwrap();
         assert_eq!(shape.vertices().collect::<Vec<_>>(), metres(&[[0, 0], [4, 0], [0, 3]]));
         assert_eq!(shape.rows()[0][2..], [0, -1 << 30]);
-        assert_eq!(shape.half_thickness(), q!(1.2));
+        assert_eq!(shape.inner_radius(), q!(0.8));
     }
 }
 

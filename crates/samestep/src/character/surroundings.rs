@@ -65,7 +65,7 @@ impl<'a> Surroundings<'a> {
         let missing = Error::Invalid { what: "a character's body", allowed: "given an enabled, solid collider" };
         let (index, collider) = solid.next().ok_or(missing)?;
         let shape = &collider.shape;
-        require(shape.half_thickness().raw() >= 4 * SKIN as u32, "a character's shape", "at least 0.016 m thick")?;
+        require(shape.inner_radius().raw() >= 4 * SKIN as u32, "a character's shape", "at least 0.016 m thick")?;
         Ok(Self {
             world,
             own: Proxy::of(body, index, collider),

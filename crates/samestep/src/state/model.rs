@@ -141,7 +141,7 @@ pub struct Model {
     /// Raw metres from the pivot to the farthest vertex, and to the farthest point. 0 for a static body.
     pub core_reach: u32,
     pub reach: u32,
-    /// Raw half of the least width of any collider.
+    /// The least [inner radius](crate::Shape::inner_radius) of any collider, raw.
     pub thickness: u32,
     /// It is dynamic, with the world's gravity and no damping.
     pub falls_plainly: bool,
@@ -275,7 +275,7 @@ impl Model {
             let core_reach = shape.core_reach(self.pivot).raw();
             self.core_reach = self.core_reach.max(core_reach);
             self.reach = self.reach.max(core_reach.saturating_add(shape.radius().raw()));
-            self.thickness = self.thickness.min(Length::raw(shape.half_thickness()));
+            self.thickness = self.thickness.min(Length::raw(shape.inner_radius()));
         }
         if self.reach >= MAX_REACH as u32 {
             return Err(ShapeError::TooLarge.into());

@@ -12,7 +12,7 @@ pub struct Unit {
     pub filter: Filter,
     /// Raw kilograms.
     pub mass: u32,
-    /// Raw half of its least width, which is a disc's radius.
+    /// As the model's. It is a disc's radius.
     pub thickness: i32,
     /// Its collider is a circle around its centre.
     pub is_disc: bool,

@@ -1,6 +1,6 @@
 //! Sweeping fast bodies, so that they pass through nothing.
 //!
-//! A body is fast if a point of it moves more than a quarter of its least width in a tick. A slower one cannot get its
+//! A body is fast if a point of it moves more than half its inner radius in a tick. A slower one cannot get its
 //! middle through a surface, unless it is pressed that far in already; then it counts as fast too. A fast one that would
 //! sink deeper than that is stopped where it first touches, and keeps its velocity for the next tick's contact to answer.
 

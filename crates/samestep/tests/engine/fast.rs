@@ -66,14 +66,31 @@ fn nothing_is_knocked_out_of_a_static_room() {
 fn nothing_is_crushed_through_a_thin_floor() {
     let floors = [vec![segment([-50.0, 0.0], [50.0, 0.0])], vec![offset(block(100.0, 0.02), [0.0, -0.01])]];
     for (floor, density) in floors.iter().flat_map(|floor| [(floor, 1e3), (floor, 2e4)]) {
-        for victim in [ball(0.25), block(0.5, 0.5), pill(1.0, 0.25)] {
+        for victim in
+            [ball(0.25), block(0.5, 0.5), pill(1.0, 0.25), polygon(&[[-0.5, -0.25], [0.5, -0.25], [0.0, 0.25]])]
+        {
             let mut world = earth();
             world.add(BodyDef::fixed().colliders(floor.clone()));
             let victim = world.add(dynamic([0.0, 0.25], victim));
             world.add(dynamic([0.0, 4.0], block(2.0, 2.0).density(of(density))));
-            let lowest = least(&world.trace(192, |world| world.at(victim)[1]));
+            let lowest = least(&world.trace(192, |world| world.body(victim).unwrap().centre_of_mass().to_f64()[1]));
             assert!(lowest > 0.0, "{density}: down to {lowest} m");
         }
+    }
+}
+
+#[test]
+fn a_slow_press_takes_no_small_triangle_through_a_thin_floor() {
+    for (speed, depth) in
+        (1..=16).flat_map(|speed| (0..10).map(move |depth| (f64::from(speed) / 16.0, f64::from(depth) / 1000.0)))
+    {
+        let mut world = space();
+        world.add(fixed([0.0; 2], segment([-1.0, 0.0], [1.0, 0.0])));
+        let triangle = dynamic([0.0, -depth], polygon(&[[-0.04, 0.0], [0.04, 0.0], [0.0, 0.04]]));
+        let triangle = world.add(triangle);
+        world.add(dynamic([0.0, 0.54 - depth], block(1.0, 1.0).density(q!(1e5))).velocity(of([0.0, -speed])));
+        let lowest = least(&world.trace(16, |world| world.body(triangle).unwrap().centre_of_mass().to_f64()[1]));
+        assert!(lowest > 0.0, "{speed} m/s from {depth} m deep: down to {lowest} m");
     }
 }
 
