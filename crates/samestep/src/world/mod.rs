@@ -9,7 +9,7 @@ mod points;
 mod stages;
 
 use crate::{
-    BodyId, Counters, Error, Event, Hit, JointId, Result, Settings, SimdLevel,
+    Body, BodyId, Counters, Error, Event, Hit, JointId, Result, Settings, SimdLevel,
     lanes::{Engine, Workers},
     query::Indexes,
     report::Report,
@@ -23,6 +23,17 @@ pub use stages::{Mover, Stages};
 
 /// With fewer bodies awake, a second thread costs more than it saves.
 const PARALLEL_BODIES: usize = 2048;
+
+/// So many arcade units count as one body, since each is so little work.
+const UNITS_A_BODY: usize = 12;
+
+/// Judges by a sample of the bodies, which no result depends on.
+fn is_worth_threads(awake: &[Body]) -> bool {
+    let stride = awake.len() / 64 + 1;
+    let work = |body: &Body| stride * if body.model.unit.is_some() { 1 } else { UNITS_A_BODY };
+    awake.len() > PARALLEL_BODIES
+        && awake.iter().step_by(stride).map(work).sum::<usize>() > PARALLEL_BODIES * UNITS_A_BODY
+}
 
 /// Bodies and joints, advanced 1/64 s at a time.
 ///
@@ -114,8 +125,8 @@ impl World {
 
     /// Limits a step to this many threads; 0 lifts the limit. No result depends on it.
     ///
-    /// A step uses the `rayon` pool that it is called in, or else the global one, and only above 2,048 awake bodies.
-    /// Without the `parallel` feature it always stays on the calling thread.
+    /// A step uses the `rayon` pool that it is called in, or else the global one, and only above 2,048 awake bodies,
+    /// or about 25,000 arcade ones. Without the `parallel` feature it always stays on the calling thread.
     pub fn set_threads(&mut self, most: usize) {
         self.threads = most;
     }
@@ -128,7 +139,7 @@ impl World {
     fn run_tick(&mut self, built_in: BuiltIn) {
         self.indexes.clear();
         let scratch = self.scratch.get_or_insert_default();
-        let threads = if self.state.bodies.awake.len() > PARALLEL_BODIES { self.threads } else { 1 };
+        let threads = if is_worth_threads(&self.state.bodies.awake) { self.threads } else { 1 };
         let (engine, state, report) = (self.engine, &mut self.state, &mut self.report);
         Workers::run(threads, |workers| engine.run(Tick { built_in, workers, state, scratch, report }));
     }
