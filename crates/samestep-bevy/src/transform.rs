@@ -12,7 +12,8 @@ use samestep_ecs::{BodyState, Pose, Request, RigidBody};
 pub struct Presentation {
     /// `Transform` units in a metre.
     pub scale: PixelScale,
-    /// Whether to draw between the last two ticks, which is smooth but up to a tick late. On by default.
+    /// Whether to draw between the last two ticks, which is smooth but up to a tick late. On by default, unless
+    /// the plugin steps in another schedule than `FixedPostUpdate`.
     pub interpolate: bool,
     /// How much of the next tick has passed.
     pub(crate) progress: Fraction,

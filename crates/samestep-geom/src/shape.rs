@@ -255,7 +255,7 @@ impl Shape {
     pub fn inner_radius(&self) -> Length {
         let rows = self.rows();
         let depth = |face: &Row| {
-            let along = |row: &Row| i64::from(face[2]) * i64::from(row[0]) + i64::from(face[3]) * i64::from(row[1]);
+            let along = |row: &Row| crate::height([face[2], face[3]], row);
             let heights = rows.iter().map(along);
             let top = heights.clone().max().unwrap_or(0);
             heights.map(|height| (top - height) >> 3).sum::<i64>() / rows.len() as i64

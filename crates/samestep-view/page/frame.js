@@ -27,9 +27,9 @@ export const KINDS = ["dynamic", "kinematic", "static"];
 
 export class Reader {
   /** @param {Uint8Array} bytes */
-  constructor(bytes, at = 0) {
+  constructor(bytes) {
     this.bytes = bytes;
-    this.at = at;
+    this.at = 0;
   }
 
   unsigned() {

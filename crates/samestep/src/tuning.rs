@@ -1,4 +1,4 @@
-//! Every constant that shapes the simulation, each with its reason. Changing one changes the rules revision.
+//! The constants of the solver and of sleep, each with its reason. Changing one changes the rules revision.
 //!
 //! Solver speeds are Q20 m/s. An impulse is stored as the change of relative speed that it causes in one substep: the
 //! real impulse times the pair's summed inverse mass. Lengths are in [`samestep_geom::tolerance`].

@@ -87,10 +87,10 @@ impl<E: Copy + Eq> Link<E> {
         tick.apply_descriptions();
         tick.apply_requests();
         tick.move_characters();
-        let outcome = match tick.notices.iter().find(|notice| matches!(notice, Notice::Refused { .. })) {
-            Some(Notice::Refused { refusal, .. }) => Err(refusal.clone()),
+        let outcome = tick.notices.iter().try_for_each(|notice| match notice {
+            Notice::Refused { refusal, .. } => Err(refusal.clone()),
             _ => Ok(()),
-        };
+        });
         tick.link.world.step();
         tick.write_states();
         tick.report_collisions();

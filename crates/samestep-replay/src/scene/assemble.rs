@@ -26,7 +26,7 @@ table! {
         gravity: LinearAcceleration,
         /// Whether bodies at rest fall asleep. Default true.
         sleep: bool,
-        /// The most passes a tick over the contacts of arcade bodies. Default 4; at least 1 and at most 64 are run.
+        /// The most passes a tick over the contacts of arcade bodies. Default 8; at least 1 and at most 64 are run.
         arcade_iterations: Whole<u8>,
         /// The bodies at tick 0.
         bodies: Vec<Built<BodyKeys>>,

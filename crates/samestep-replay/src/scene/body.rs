@@ -56,7 +56,7 @@ table! {
         angular_damping: Rate,
         /// Whether it never turns.
         lock_rotation: bool,
-        /// Whether it is swept against moving bodies as well as static ones.
+        /// Whether, when fast, it is swept against dynamic bodies as well as static and kinematic ones.
         bullet: bool,
         /// Default true.
         can_sleep: bool,

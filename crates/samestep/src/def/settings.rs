@@ -10,7 +10,7 @@ pub struct Settings {
     pub gravity: LinearAcceleration,
     /// Whether bodies at rest stop costing time. On by default.
     pub sleep: bool,
-    /// The most passes a tick over the contacts of [arcade](crate::Response::Arcade) bodies: 4 by default. More hold a
+    /// The most passes a tick over the contacts of [arcade](crate::Response::Arcade) bodies: 8 by default. More hold a
     /// deeper crowd apart. Values outside 1 to [`MAX_ARCADE_ITERATIONS`](Self::MAX_ARCADE_ITERATIONS) act as the nearer.
     pub arcade_iterations: u8,
 }

@@ -1,5 +1,5 @@
 //! One tick, as a list of stages. Each reads the state and the stages before it; nothing here outlives the tick but
-//! spare capacity.
+//! spare capacity, and caches that no result depends on.
 
 mod arcade;
 mod contacts;

@@ -41,14 +41,14 @@ pub fn first_speeds_of(plan: Row, lent: bool) -> Row {
     [x[0].get(), y[0].get(), x[1].get(), y[1].get()]
 }
 
-/// Where a travel is more than a quarter of the least width.
+/// Where a travel is more than half the inner radius.
 #[inline(always)]
 fn outruns<L: Lanes>(travel: Vec2<L, 16>, thickness: Fx<L, 16>) -> Mask<L> {
     let most = thickness.shifted_down(1).max(thickness.of(SLOP));
     (most * most).lt(travel.dot(travel))
 }
 
-/// Whether a plan that contacts have not changed yet goes more than a quarter of the least width.
+/// Whether a plan that contacts have not changed yet goes more than half the inner radius.
 #[inline]
 pub fn is_fast([vx, vy, x, y]: Row, thickness: i32) -> bool {
     let (pushed, thickness) = (|raw| to_travel(to_solver(Fx::splat(ONE_LANE, raw))), Fx::splat(ONE_LANE, thickness));
@@ -86,7 +86,7 @@ pub fn make<L: Lanes>(lanes: L, count: usize, Plans { discs, plans, speeds }: Pl
 
 /// Adds what the contacts did to the plans, and returns how many speeds met the limit.
 ///
-/// They may shorten a travel, or take it an eighth of the unit's least width aside along each axis. So a unit's middle
+/// They may shorten a travel, or take it a quarter of the inner radius aside along each axis. So a unit's middle
 /// never reaches a wall that it had no contact with.
 pub fn settle<L: Lanes>(lanes: L, roles: &[u8], Plans { discs, plans, speeds }: Plans) -> u32 {
     lanes.enter(

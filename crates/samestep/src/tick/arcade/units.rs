@@ -199,7 +199,7 @@ impl Units {
         }
     }
 
-    /// Whether a unit goes more than a quarter of its least width in this tick.
+    /// Whether a unit goes more than half its inner radius in this tick.
     pub fn is_fast(&self, slot: usize) -> bool {
         plans::is_fast(self.plans[slot], self.discs[slot][3])
     }
