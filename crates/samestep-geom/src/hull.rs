@@ -130,19 +130,20 @@ impl HullRef<'_> {
 /// Places many shapes at once, as [`Hull::new`] does.
 ///
 /// Job `i` is 8 times its first row in `local` (relative to the pivot) plus its number of rows; then its first row in
-/// `placed`, its radius and its index in `poses`. `bounds[i]` gets its box, grown by half of [`MARGIN`]. `which` lists
-/// the jobs to do, in whole batches.
+/// `placed`, its radius and its index in `poses`. `bounds[i]` gets its box, grown by half of [`MARGIN`]. `placed` starts
+/// at the first job's row.
 #[inline(always)]
 pub fn place_hulls<L: Lanes>(
     lanes: L,
-    which: &[i32],
     jobs: &[Row],
     (local, poses): (&[Row], &[Row]),
     (placed, bounds): (&mut [Row], &mut [Row]),
 ) {
-    for which in which.chunks_exact(L::WIDTH) {
+    for at in (0..jobs.len()).step_by(L::WIDTH) {
+        let which = &Fx::<L, 0>::counting(lanes, at).min(Fx::splat(lanes, jobs.len() as i32 - 1)).to_array();
         let [source, to, radius, pose] = lanes.gather(jobs, which);
-        let (source, to, radius) = (Fx::<L, 0>::new(lanes, source), Fx::new(lanes, to), Fx::new(lanes, radius));
+        let (source, radius) = (Fx::<L, 0>::new(lanes, source), Fx::new(lanes, radius));
+        let to = Fx::new(lanes, to) - source.of(jobs[0][1]);
         let (from, count) = (source.shifted_down(3), source & source.of(7));
         let pose = lanes.gather(poses, &Fx::<L, 0>::new(lanes, pose).to_array());
         let (mut low, mut high) = (Vec2::<L, 16>::splat(lanes, [i32::MAX; 2]), Vec2::splat(lanes, [i32::MIN; 2]));

@@ -133,11 +133,12 @@ impl Report {
         self.copy_from(&Self::default());
     }
 
-    /// Lists the bodies that are marked.
+    /// Adds the bodies that are marked.
     #[inline]
     pub fn list_moved(&mut self, bodies: impl ExactSizeIterator<Item = (BodyId, bool)>) {
-        self.moved.resize(bodies.len(), BodyId(0));
-        let (moved, mut count) = (&mut self.moved[..], 0);
+        let mut count = self.moved.len();
+        self.moved.resize(count + bodies.len(), BodyId(0));
+        let moved = &mut self.moved[..];
         for (id, marked) in bodies {
             moved[count] = id;
             count += usize::from(marked);

@@ -1,7 +1,10 @@
 //! Sorting and sweeping the boxes of some strips.
 
-use super::grid::Grid;
-use crate::sort::{counting_sort, list_lanes};
+use super::{
+    grid::{Grid, batch_of},
+    slabs::Slabs,
+};
+use crate::sort::counting_sort;
 use alloc::vec::Vec;
 use core::ops::Range;
 use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, Row};
@@ -20,20 +23,47 @@ const MAX_DIGIT_BITS: u32 = 16;
 pub struct Band {
     /// Unless the budget ran out, the lower index first.
     pub pairs: Vec<[u32; 2]>,
+    /// The boxes of one slab, and their indices.
+    slab: (Vec<Row>, Vec<u32>),
     /// A key and a box's index, for each strip that the box crosses.
     entries: Vec<[u32; 2]>,
-    pub spare: Vec<[u32; 2]>,
-    pub counts: Vec<u32>,
+    spare: Vec<[u32; 2]>,
+    counts: Vec<u32>,
     /// A run of the sorted entries' left, bottom, right, top, key and index.
     columns: [Vec<i32>; 6],
 }
 
 impl Band {
-    /// Lists the pairs that first share one of `strips`. It gives up once it has more than `budget`.
+    /// Adds the pairs that first share a slab.
+    pub fn find_in<L: Lanes>(
+        &mut self,
+        lanes: L,
+        boxes: &[Row],
+        grid: Grid,
+        (slabs, slab): (&Slabs, usize),
+        budget: usize,
+    ) {
+        let (mut own, mut indices) = core::mem::take(&mut self.slab);
+        indices.clear();
+        slabs.indices(slab).for_each(|list| indices.extend_from_slice(list));
+        own.clear();
+        own.extend(indices.iter().map(|&index| boxes[index as usize]));
+        let listed = self.pairs.len();
+        self.find(lanes, &own, grid, slabs.strips(slab), budget);
+        // The indices ascend, so the lower stays first.
+        for index in self.pairs[listed..].as_flattened_mut() {
+            *index = indices[*index as usize];
+        }
+        self.slab = (own, indices);
+    }
+
+    /// Adds the pairs that first share one of `strips`. It gives up once it has more than `budget`.
     pub fn find<L: Lanes>(&mut self, lanes: L, boxes: &[Row], grid: Grid, strips: Range<i32>, budget: usize) {
-        self.enter(boxes, grid, strips.clone());
+        lanes.enter(
+            #[inline(always)]
+            || self.enter(lanes, boxes, grid, strips.clone()),
+        );
         self.sort(strips.len() * grid.columns as usize);
-        self.pairs.clear();
         let mut start = 0;
         while start < self.entries.len() && self.pairs.len() <= budget {
             let strip = |entry: &[u32; 2]| (entry[0] >> 1) / grid.columns as u32;
@@ -41,7 +71,6 @@ impl Band {
                 Some(last) => self.entries.partition_point(|entry| strip(entry) <= last),
                 None => self.entries.len(),
             };
-            let listed = self.pairs.len();
             lanes.enter(
                 #[inline(always)]
                 || {
@@ -49,33 +78,32 @@ impl Band {
                     self.sweep(lanes, end - start, grid, budget);
                 },
             );
-            let indices = &self.columns[5][..];
-            for pair in &mut self.pairs[listed..] {
-                let (a, b) = (indices[pair[0] as usize] as u32, indices[pair[1] as usize] as u32);
-                *pair = [a.min(b), a.max(b)];
-            }
             start = end;
         }
     }
 
-    fn enter(&mut self, boxes: &[Row], grid: Grid, strips: Range<i32>) {
+    #[inline(always)]
+    fn enter<L: Lanes>(&mut self, lanes: L, boxes: &[Row], grid: Grid, strips: Range<i32>) {
         let mut len = 0;
-        self.entries.resize(self.entries.len().max(boxes.len() + 2), [0; 2]);
-        for (index, &[left, bottom, _, top]) in (0..).zip(boxes) {
-            let (own, end) = (grid.step(1, bottom), (grid.step(1, top) + 1).min(strips.end));
-            let first = own.max(strips.start);
-            let count = (end - first).max(0) as usize;
-            if self.entries.len() < len + count + 2 {
-                self.entries.resize(len + count + 2 + boxes.len() / 8, [0; 2]);
+        for at in (0..boxes.len()).step_by(L::WIDTH) {
+            let ([left, bottom, _, top], index) = (batch_of(lanes, boxes, at), Fx::counting(lanes, at));
+            let (own, last) = (grid.step(1, bottom), grid.step(1, top).min(top.of(strips.end - 1)));
+            let (mut strip, stride) = (own.max(own.of(strips.start)), own.of(2 * grid.columns));
+            let key = ((strip - own.of(strips.start)) * stride).floor() + grid.step(0, left).doubled(1);
+            let mut key = key | own.of(CONTINUES as i32).only(own.lt(strip));
+            let mut crosses = !strip.gt(last) & index.below(boxes.len() as i32);
+            // Most boxes cross one strip or two, at random: always looking at two spares a branch.
+            for step in 0.. {
+                if step >= 2 && !crosses.any() {
+                    break;
+                }
+                if self.entries.len() < len + L::WIDTH {
+                    self.entries.resize(len + 256, [0; 2]);
+                }
+                len += crosses.list([key, index], &mut self.entries[len..]);
+                crosses = crosses & strip.lt(last);
+                (strip, key) = (strip + own.of(1), (key + stride) | own.of(CONTINUES as i32));
             }
-            let cell = ((first - strips.start) * grid.columns + grid.step(0, left)) as u32;
-            let later = |strip: usize| [(cell + strip as u32 * grid.columns as u32) << 1 | CONTINUES, index];
-            // Most boxes cross one strip or two, at random: writing two spares a branch that cannot be predicted.
-            self.entries[len..len + 2].copy_from_slice(&[[cell << 1 | u32::from(own < first), index], later(1)]);
-            for strip in 2..count {
-                self.entries[len + strip] = later(strip);
-            }
-            len += count;
         }
         self.entries.truncate(len);
     }
@@ -118,11 +146,9 @@ impl Band {
     #[inline(always)]
     fn sweep<L: Lanes>(&mut self, lanes: L, entries: usize, grid: Grid, budget: usize) {
         let mut len = self.pairs.len();
-        let [left, bottom, right, top, keys, _] = &self.columns;
-        let padded = entries + 2 * MAX_WIDTH;
-        let columns = [&left[..padded], &bottom[..padded], &right[..padded], &top[..padded], &keys[..padded]];
+        let columns = self.columns.each_ref().map(|column| &column[..entries + 2 * MAX_WIDTH]);
         for at in (0..entries).step_by(L::WIDTH) {
-            let [left, bottom, right, top, key] = load(lanes, columns, at);
+            let [left, bottom, right, top, key, index] = load(lanes, columns, at);
             let width = right.shifted_down(grid.shifts[0]) - left.shifted_down(grid.shifts[0]);
             let width = width.min(key.of(grid.columns - 1));
             let last_key = key.eq(key.of(i32::MAX)).select(key.of(-1), (key | key.of(1)) + width.doubled(1));
@@ -134,12 +160,11 @@ impl Band {
                 }
                 let apart = other[0].gt(right) | other[1].gt(top) | other[2].lt(left) | other[3].lt(bottom);
                 // A pair belongs to the first strip that holds both.
-                let hits = (!(apart | beyond | (key & other[4]).has(CONTINUES as i32))).bits();
-                if self.pairs.len() < len + MAX_WIDTH {
+                let hits = !(apart | beyond | (key & other[4]).has(CONTINUES as i32));
+                if self.pairs.len() < len + L::WIDTH {
                     self.pairs.resize(len + 256, [0; 2]);
                 }
-                let (first, second) = (at as u32, (at + distance) as u32);
-                len += list_lanes::<L, _>(hits, &mut self.pairs[len..], |lane| [first + lane, second + lane]);
+                len += hits.list([index.min(other[5]), index.max(other[5])], &mut self.pairs[len..]);
             }
         }
         self.pairs.truncate(len);
@@ -147,13 +172,14 @@ impl Band {
 }
 
 #[inline(always)]
-fn load<L: Lanes>(lanes: L, [a, b, c, d, e]: [&[i32]; 5], at: usize) -> [Fx<L, 0>; 5] {
+fn load<L: Lanes>(lanes: L, [a, b, c, d, e, f]: [&[i32]; 6], at: usize) -> [Fx<L, 0>; 6] {
     let lane = at..at + L::WIDTH;
     [
         Fx::load(lanes, &a[lane.clone()]),
         Fx::load(lanes, &b[lane.clone()]),
         Fx::load(lanes, &c[lane.clone()]),
         Fx::load(lanes, &d[lane.clone()]),
-        Fx::load(lanes, &e[lane]),
+        Fx::load(lanes, &e[lane.clone()]),
+        Fx::load(lanes, &f[lane]),
     ]
 }

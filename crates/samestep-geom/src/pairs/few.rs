@@ -1,8 +1,8 @@
 //! Pairs among a few hundred boxes, where testing all of them across lanes is faster than any sorting.
 
-use crate::Aabb;
+use super::grid::batch_of;
 use alloc::vec::Vec;
-use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, Row};
+use samestep_math::lanes::{Fx, Lanes, Row};
 
 /// The most boxes, for each lane. Their pairs are too few to be a pile-up.
 pub const FEW: usize = 40;
@@ -43,16 +43,10 @@ pub fn each_pair<L: Lanes>(
     lanes.enter(
         #[inline(always)]
         || {
-            for (batch, rows) in boxes.chunks(L::WIDTH).enumerate() {
-                let sides = if rows.len() == L::WIDTH {
-                    lanes.read_rows(rows)
-                } else {
-                    let mut padded = [Aabb::EMPTY.raw(); MAX_WIDTH];
-                    padded[..rows.len()].copy_from_slice(rows);
-                    lanes.read_rows(&padded)
-                };
-                for (side, column) in blocks[batch * L::WIDTH / BLOCK].0.iter_mut().enumerate() {
-                    lanes.store(sides[side], &mut column[batch * L::WIDTH % BLOCK..]);
+            for at in (0..boxes.len()).step_by(L::WIDTH) {
+                let sides = batch_of(lanes, boxes, at);
+                for (side, column) in blocks[at / BLOCK].0.iter_mut().enumerate() {
+                    lanes.store(sides[side].raw, &mut column[at % BLOCK..]);
                 }
             }
             let last = u64::MAX >> (blocks.len() * BLOCK - boxes.len());

@@ -1,11 +1,7 @@
 //! Choosing strips and columns for a set of boxes. No result depends on the choice.
 
-use crate::sort::bounds_of;
-use arrayvec::ArrayVec;
-use samestep_math::lanes::{Lanes, MAX_PARTS, Row};
-
-/// Up to this many boxes stand for all, in balancing the bands.
-const SAMPLES: usize = 256;
+use crate::Aabb;
+use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, ONE_LANE, Row};
 
 /// Strips, and columns within each, both a power of two in size. There are at most 2¹⁴ + 1 of each.
 #[derive(Clone, Copy)]
@@ -13,19 +9,52 @@ pub struct Grid {
     first: [i32; 2],
     pub shifts: [u32; 2],
     pub columns: i32,
-    strips: i32,
+    pub strips: i32,
+}
+
+/// Batch `at` of the boxes, filled up with empty ones.
+#[inline(always)]
+pub fn batch_of<L: Lanes>(lanes: L, boxes: &[Row], at: usize) -> [Fx<L, 0>; 4] {
+    let [left, bottom, right, top] = if let Some(rows) = boxes.get(at..at + L::WIDTH) {
+        lanes.read_rows(rows)
+    } else {
+        let mut padded = [Aabb::EMPTY.raw(); MAX_WIDTH];
+        padded[..boxes.len() - at].copy_from_slice(&boxes[at..]);
+        lanes.read_rows(&padded)
+    };
+    [Fx::new(lanes, left), Fx::new(lanes, bottom), Fx::new(lanes, right), Fx::new(lanes, top)]
+}
+
+/// The least box around some boxes, and their mean width and height.
+fn measure<L: Lanes>(lanes: L, boxes: &[Row]) -> (Aabb, [i64; 2]) {
+    let (sides, halves) = lanes.enter(
+        #[inline(always)]
+        || {
+            let weight = Fx::<L, 31>::splat(lanes, i32::MAX / boxes.len() as i32);
+            let (mut low, mut high) = ([Fx::splat(lanes, i32::MAX); 2], [Fx::splat(lanes, i32::MIN); 2]);
+            let mut halves = [Fx::<L, 0>::splat(lanes, 0) * weight; 2];
+            for at in (0..boxes.len()).step_by(L::WIDTH) {
+                let sides = batch_of(lanes, boxes, at);
+                for axis in 0..2 {
+                    (low[axis], high[axis]) = (low[axis].min(sides[axis]), high[axis].max(sides[axis + 2]));
+                    let half = sides[axis + 2].shifted_down(1) - sides[axis].shifted_down(1);
+                    halves[axis] = halves[axis] + half.positive() * weight;
+                }
+            }
+            let mut sides = [Aabb::EMPTY.raw(); MAX_WIDTH];
+            lanes.write_rows([low[0].raw, low[1].raw, high[0].raw, high[1].raw], &mut sides);
+            (sides, [halves[0].floor::<0>().to_array(), halves[1].floor::<0>().to_array()])
+        },
+    );
+    let all = sides.into_iter().map(Aabb::from_raw).fold(Aabb::EMPTY, Aabb::union);
+    (all, halves.map(|lanes| lanes.into_iter().map(|half| 2 * i64::from(half)).sum()))
 }
 
 impl Grid {
     pub fn fit<L: Lanes>(lanes: L, boxes: &[Row]) -> Self {
-        let all = bounds_of(lanes, boxes);
-        let (mut total, count) = ([0; 2], boxes.len() as i64);
-        for &[left, bottom, right, top] in boxes {
-            total[0] += i64::from(right.wrapping_sub(left) as u32);
-            total[1] += i64::from(top.wrapping_sub(bottom) as u32);
-        }
+        let (all, [width, height]) = measure(lanes, boxes);
         let shift = |size: i64, span: i64| (i64::BITS - size.max(span >> 14).leading_zeros()).min(31);
-        let shifts = [shift(total[0] / count / 2, all.size()[0]), shift(total[1] / count * 3 / 2, all.size()[1])];
+        let shifts = [shift(width / 2, all.size()[0]), shift(height * 3 / 2, all.size()[1])];
         let [left, bottom, right, top] = all.raw();
         let first = [left >> shifts[0], bottom >> shifts[1]];
         Self { first, shifts, columns: (right >> shifts[0]) - first[0] + 1, strips: (top >> shifts[1]) - first[1] + 1 }
@@ -33,20 +62,13 @@ impl Grid {
 
     /// The column or the strip that holds a coordinate.
     #[inline(always)]
-    pub fn step(&self, axis: usize, coordinate: i32) -> i32 {
-        ((coordinate >> self.shifts[axis]) - self.first[axis]).max(0)
+    pub fn step<L: Lanes>(&self, axis: usize, coordinate: Fx<L, 0>) -> Fx<L, 0> {
+        coordinate.shifted_down(self.shifts[axis]) - coordinate.of(self.first[axis])
     }
 
-    /// The first strip of each of `count` bands with about as many boxes, and the end.
-    pub fn bands(&self, boxes: &[Row], count: usize) -> ArrayVec<i32, { MAX_PARTS + 1 }> {
-        let mut starts = ArrayVec::from_iter([0]);
-        if count > 1 {
-            let samples = boxes.iter().step_by(boxes.len() / SAMPLES + 1);
-            let mut strips: ArrayVec<_, SAMPLES> = samples.map(|row| self.step(1, row[1])).collect();
-            strips.sort_unstable();
-            starts.extend((1..count).map(|band| strips[band * strips.len() / count]));
-        }
-        starts.push(self.strips);
-        starts
+    /// The strip that holds a height.
+    #[inline(always)]
+    pub fn strip_of(&self, y: i32) -> i32 {
+        self.step(1, Fx::splat(ONE_LANE, y)).get()
     }
 }

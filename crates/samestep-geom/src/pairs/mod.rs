@@ -7,8 +7,9 @@ mod band;
 mod crowded;
 mod few;
 mod grid;
+mod order;
+mod slabs;
 
-use crate::sort::counting_sort;
 use alloc::vec::Vec;
 pub use crowded::{CROWD, NEIGHBOURS};
 use grid::Grid;
@@ -23,7 +24,9 @@ const BAND: usize = 1024;
 /// Working memory for finding pairs.
 #[derive(Default)]
 pub struct PairFinder {
+    slabs: slabs::Slabs,
     bands: Vec<band::Band>,
+    orders: Vec<order::Order>,
     blocks: Vec<few::Block>,
 }
 
@@ -41,24 +44,51 @@ impl PairFinder {
             return 0;
         }
         let (grid, budget) = (Grid::fit(lanes, boxes), 32 * boxes.len() + (1 << 18));
-        let starts = grid.bands(boxes, workers.parts(boxes.len(), BAND));
-        lend_to_first(pairs, &mut self.bands, |band| &mut band.pairs);
+        let parts = workers.parts(boxes.len(), BAND);
+        let is_whole = parts == 1 && boxes.len() <= 2 * slabs::SLAB;
+        if !is_whole {
+            self.slabs.deal(workers, BAND, boxes, grid);
+        }
         let bands = workers.share_with(&mut self.bands, [boxes.len(), BAND], (), |part, (), band| {
-            band.find(lanes, boxes, grid, starts[part.index]..starts[part.index + 1], budget);
+            band.pairs.clear();
+            if is_whole {
+                return band.find(lanes, boxes, grid, 0..grid.strips, budget);
+            }
+            for slab in self.slabs.band(part.index, parts) {
+                band.find_in(lanes, boxes, grid, (&self.slabs, slab), budget);
+            }
         });
-        bands.for_each(|(index, band)| take_part(pairs, &mut band.pairs, index));
-        let crowded = if pairs.len() > budget { crowded::find(boxes, pairs) } else { 0 };
-        let band::Band { spare, counts, .. } = &mut self.bands[0];
-        counting_sort(pairs, spare, counts, boxes.len(), |pair| pair[1] as usize);
-        counting_sort(spare, pairs, counts, boxes.len(), |pair| pair[0] as usize);
+        let found: usize = bands.map(|(_, band)| band.pairs.len()).sum();
+        self.orders.resize_with(self.orders.len().max(1), Default::default);
+        if parts > 1 && found <= budget {
+            lend_to_first(pairs, &mut self.orders, |order| &mut order.pairs);
+            let orders = workers.share_with(&mut self.orders, [boxes.len(), BAND], (), |part, (), order| {
+                order.take(self.bands[..parts].iter().map(|band| &band.pairs[..]), part.range.clone());
+                order.sort(lanes, part.range);
+            });
+            orders.for_each(|(index, order)| take_part(pairs, &mut order.pairs, index));
+            return 0;
+        }
+        let (order, found_pairs) = (&mut self.orders[0], &mut self.bands[0].pairs);
+        let crowded = if found > budget { crowded::find(boxes, found_pairs) } else { 0 };
+        core::mem::swap(&mut order.pairs, found_pairs);
+        order.sort(lanes, 0..boxes.len());
+        core::mem::swap(&mut order.pairs, found_pairs);
+        core::mem::swap(pairs, found_pairs);
         crowded
     }
 
     /// Like [`find`](Self::find), for only the pairs that hold one of the `chosen` boxes, given in ascending order.
-    pub fn find_with<L: Lanes>(&mut self, lanes: L, boxes: &[Row], chosen: &[u32], pairs: &mut Vec<[u32; 2]>) {
+    pub fn find_with<L: Lanes>(
+        &mut self,
+        (lanes, workers): (L, Workers),
+        boxes: &[Row],
+        chosen: &[u32],
+        pairs: &mut Vec<[u32; 2]>,
+    ) {
         let is_chosen = |index: u32| chosen.binary_search(&index).is_ok();
         if chosen.len() > FEW_CHOSEN {
-            self.find(lanes, Workers::ONE, boxes, pairs);
+            self.find(lanes, workers, boxes, pairs);
             return pairs.retain(|&[a, b]| is_chosen(a) || is_chosen(b));
         }
         pairs.clear();

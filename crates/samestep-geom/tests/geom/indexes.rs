@@ -52,20 +52,18 @@ fn a_tree_finds_what_a_list_does_and_leaves_its_clones_alone() {
     }
 }
 
-struct Find<'a>(&'a mut PairFinder, &'a [Row], Option<&'a [u32]>);
+struct Find<'a>(&'a mut PairFinder, &'a [Row], Option<&'a [u32]>, usize);
 
 impl Kernel for Find<'_> {
     /// The pairs in order, and how many boxes were crowded.
     type Output = (Vec<[u32; 2]>, u32);
 
     fn run<L: Lanes>(self, lanes: L) -> Self::Output {
-        let (Self(finder, boxes, chosen), mut pairs, mut crowded) = (self, vec![[7, 7]], 0);
-        match chosen {
-            Some(chosen) => finder.find_with(lanes, boxes, chosen, &mut pairs),
-            None => Workers::run(3, |workers| crowded = finder.find(lanes, workers, boxes, &mut pairs)),
-        }
-
-        pairs.sort_unstable();
+        let (Self(finder, boxes, chosen, threads), mut pairs, mut crowded) = (self, vec![[7, 7]], 0);
+        Workers::run(threads, |workers| match chosen {
+            Some(chosen) => finder.find_with((lanes, workers), boxes, chosen, &mut pairs),
+            None => crowded = finder.find(lanes, workers, boxes, &mut pairs),
+        });
         (pairs, crowded)
     }
 }
@@ -73,9 +71,9 @@ impl Kernel for Find<'_> {
 #[track_caller]
 fn assert_finds(finder: &mut PairFinder, boxes: &[Row], chosen: Option<&[u32]>, want: (Vec<[u32; 2]>, u32)) {
     for engine in SimdLevel::available().filter_map(Engine::new) {
-        assert!(engine.run(Find(finder, boxes, chosen)) == want, "{} boxes on {}", boxes.len(), engine.level());
+        assert!(engine.run(Find(finder, boxes, chosen, 1)) == want, "{} boxes on {}", boxes.len(), engine.level());
     }
-    assert!(Find(finder, boxes, chosen).run(Plain::<16>) == want, "{} boxes", boxes.len());
+    assert!(Find(finder, boxes, chosen, 3).run(Plain::<16>) == want, "{} boxes", boxes.len());
 }
 
 fn every_pair(boxes: &[Row]) -> Vec<[u32; 2]> {
@@ -94,6 +92,23 @@ fn the_pair_finder_lists_each_overlap_once() {
         want.retain(|pair| pair.iter().any(|index| index % 5 == 0));
         assert_finds(finder, &boxes, Some(&(0..count).step_by(5).collect::<Vec<_>>()), (want, 0));
     }
+}
+
+#[test]
+fn many_boxes_give_the_pairs_that_a_tree_does() {
+    let rng = &mut Rng::with_seed(2);
+    let mut scatter = |i: u32| {
+        let size = if i.is_multiple_of(4000) { 40 << 16 } else { 2 << 16 };
+        Aabb::point([rng.i32(-100 << 16..100 << 16), rng.i32(0..160 << 16)]).swept([rng.i32(0..size), rng.i32(0..size)])
+    };
+    let boxes: Vec<_> = (0..40_000).map(|i| (scatter(i), i)).collect();
+    let (tree, mut want) = (boxes.iter().copied().collect::<Tree<u32>>(), Vec::new());
+    for &(bounds, index) in &boxes {
+        tree.overlapping(bounds, |_, &other| want.extend((index < other).then_some([index, other])));
+    }
+    want.sort_unstable();
+    let rows: Vec<_> = boxes.iter().map(|entry| entry.0.raw()).collect();
+    assert_finds(&mut PairFinder::default(), &rows, None, (want, 0));
 }
 
 #[test]

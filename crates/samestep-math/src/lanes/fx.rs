@@ -48,6 +48,13 @@ impl<L: Lanes, const Q: u32> Fx<L, Q> {
         Self::new(lanes, lanes.load(from))
     }
 
+    /// `first`, then one more in each lane.
+    #[inline(always)]
+    pub fn counting(lanes: L, first: usize) -> Self {
+        Self::load(lanes, &core::array::from_fn::<_, MAX_WIDTH, _>(|lane| lane as i32))
+            + Self::splat(lanes, first as i32)
+    }
+
     /// A raw constant of this type.
     #[inline(always)]
     pub fn of(self, raw: i32) -> Self {
@@ -162,6 +169,12 @@ impl<L: Lanes, const Q: u32> Fx<L, Q> {
         (self + self.of(1 << (bits - 1)) + self.shifted_down(31)).shifted_down(bits)
     }
 
+    /// As [`halved`](Self::halved), for any value but the negative extreme. `bits` is 2 or more.
+    #[inline(always)]
+    pub fn halved_from_any(self, bits: u32) -> Self {
+        ((self + self.shifted_down(31)).shifted_down(bits - 1) + self.of(1)).shifted_down(1)
+    }
+
     /// One value a lane; the rest are zero.
     #[inline(always)]
     pub fn to_array(self) -> [i32; MAX_WIDTH] {
@@ -196,6 +209,12 @@ impl<L: Lanes> Mask<L> {
     #[inline(always)]
     pub fn bits(self) -> u32 {
         self.0.lanes.bits(self.0.raw)
+    }
+
+    /// Lists the two values of each lane where it holds, as [`Lanes::list`] does.
+    #[inline(always)]
+    pub fn list(self, [first, second]: [Fx<L, 0>; 2], pairs: &mut [[u32; 2]]) -> usize {
+        self.0.lanes.list(self.0.raw, [first.raw, second.raw], pairs)
     }
 
     /// Whether it holds in some lane.

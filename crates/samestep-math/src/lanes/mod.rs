@@ -61,6 +61,9 @@ pub trait Lanes: Copy + Send + Sync {
     /// Puts the first `WIDTH` rows.
     fn write_rows(self, values: [Self::Int; 4], rows: &mut [Row]);
 
+    /// Writes the lanes of `mask` to the front, in order, and returns how many. It may spoil the first `WIDTH` pairs.
+    fn list(self, mask: Self::Int, values: [Self::Int; 2], pairs: &mut [[u32; 2]]) -> usize;
+
     /// Lane `i` of vector `k` is `rows[index[i]][k]`.
     #[inline(always)]
     fn gather(self, rows: &[Row], index: &[i32]) -> [Self::Int; 4] {

@@ -1,4 +1,5 @@
-//! Division and normalisation by Newton's method, since vectors have no integer divide.
+//! Division and normalisation by Goldschmidt's form of Newton's method, since vectors have no integer divide. In that
+//! form fewer products wait for each other.
 
 use super::{Fx, Lanes, Vec2};
 
@@ -22,8 +23,9 @@ const ANY_SIZE: [u32; 5] = [16, 8, 4, 2, 1];
 #[inline(always)]
 fn invert<L: Lanes>(divisor: Fx<L, 30>, steps: u32) -> Fx<L, 29> {
     let mut inverse = (divisor.of(1_564_547_000) - divisor).reread::<29>();
+    let mut error = divisor.of(ONE) - (inverse * divisor).floor();
     for _ in 0..steps {
-        inverse = (inverse * (inverse.of(ONE) - (inverse * divisor).floor())).floor();
+        (inverse, error) = (inverse + (inverse * error).floor(), (error * error).floor());
     }
     inverse
 }
@@ -56,11 +58,15 @@ impl<L: Lanes, const Q: u32> Vec2<L, Q> {
         // Halving what is longer than 1 brings the square into [0.25, 1).
         let long = !square.below(ONE);
         let square = long.select(square.shifted_down(2), square).max(square.of(ONE / 4));
-        // 2.15 - 1.25s is within 10% of 1/√s there.
-        let mut inverse = (square.of(1_154_272_000) - square.shifted_down(1) - square.shifted_down(3)).reread::<29>();
-        for _ in 0..4 {
-            let near_one = ((inverse * square).floor::<30>() * inverse).floor::<29>();
-            inverse = (inverse * (near_one.of(3 << 29) - near_one).reread::<30>()).floor();
+        // The greater of 2.515 - 2.25s and 1.745 - 0.75s is within 2.6% of 1/√s there.
+        let eighth = square.shifted_down(3);
+        let (steep, flat) =
+            (square.of(1_350_230_000) - square - eighth, square.of(936_840_000) - square.shifted_down(2) - eighth);
+        let mut inverse = steep.max(flat).reread::<29>();
+        let mut root = (inverse * square).floor::<30>();
+        for _ in 0..3 {
+            let error = (inverse.of(ONE / 2) - (inverse * root).floor()).reread::<30>();
+            (inverse, root) = (inverse + (inverse * error).floor(), root + (root * error).floor());
         }
         large.scaled(long.select(inverse.shifted_down(1), inverse))
     }

@@ -93,6 +93,14 @@ impl<const N: usize> Lanes for Plain<N> {
     }
 
     #[inline(always)]
+    fn list(self, mask: [i32; N], [first, second]: [[i32; N]; 2], pairs: &mut [[u32; 2]]) -> usize {
+        (0..N).fold(0, |count, lane| {
+            pairs[count] = [first[lane] as u32, second[lane] as u32];
+            count + usize::from(mask[lane] < 0)
+        })
+    }
+
+    #[inline(always)]
     fn shl(self, a: [i32; N], bits: u32) -> [i32; N] {
         from_fn(|i| a[i] << bits)
     }

@@ -5,6 +5,9 @@ use fearless_simd::prelude::*;
 
 /// The operations that are worth writing for one instruction set. The defaults are portable.
 pub trait Native: Simd {
+    /// Even consecutive rows are then faster to move one by one.
+    const CROSSES_BLOCKS_SLOWLY: bool = false;
+
     #[inline(always)]
     fn multiply(self, a: Self::i32s, b: Self::i32s) -> [Self::i64s; 2] {
         a.widening_mul(b).into()
@@ -140,15 +143,39 @@ impl<S: Native> Lanes for Vector<S> {
 
     #[inline(always)]
     fn read_rows(self, rows: &[Row]) -> [S::i32s; 4] {
+        let rows = &rows[..Self::WIDTH];
+        if S::CROSSES_BLOCKS_SLOWLY {
+            return self.pick(
+                #[inline(always)]
+                |lane| &rows[lane],
+            );
+        }
         deal(self.0, rows)
     }
 
     #[inline(always)]
     fn write_rows(self, values: [S::i32s; 4], rows: &mut [Row]) {
-        let (vectors, flat) = (interleave::<S>(values), rows[..Self::WIDTH].as_flattened_mut());
+        let rows = &mut rows[..Self::WIDTH];
+        if S::CROSSES_BLOCKS_SLOWLY {
+            return self.put(
+                values,
+                #[inline(always)]
+                |lane, row| rows[lane] = *row,
+            );
+        }
+        let (vectors, flat) = (interleave::<S>(values), rows.as_flattened_mut());
         for (quarter, vector) in vectors.iter().enumerate() {
             self.store(*vector, &mut flat[quarter * Self::WIDTH..]);
         }
+    }
+
+    #[inline(always)]
+    fn list(self, mask: S::i32s, [first, second]: [S::i32s; 2], pairs: &mut [[u32; 2]]) -> usize {
+        let (mask, flat) = (mask.simd_lt(0), pairs[..Self::WIDTH].as_flattened_mut());
+        let (low, high) = first.compress(mask).interleave(second.compress(mask));
+        low.bitcast::<S::u32s>().store_slice(&mut flat[..Self::WIDTH]);
+        high.bitcast::<S::u32s>().store_slice(&mut flat[Self::WIDTH..]);
+        mask.to_bitmask().count_ones() as usize
     }
 
     #[inline(always)]

@@ -138,10 +138,11 @@ impl Workers {
 
 /// Lends the first part the memory of the whole, which [`take_part`] takes back.
 #[inline]
-pub fn lend_to_first<P, T>(whole: &mut Vec<T>, parts: &mut [P], output: impl FnOnce(&mut P) -> &mut Vec<T>) {
-    if let Some(first) = parts.first_mut() {
-        core::mem::swap(whole, output(first));
+pub fn lend_to_first<P: Default, T>(whole: &mut T, parts: &mut Vec<P>, output: impl FnOnce(&mut P) -> &mut T) {
+    if parts.is_empty() {
+        parts.push(P::default());
     }
+    core::mem::swap(whole, output(&mut parts[0]));
 }
 
 /// Moves a part's output to the end of the whole. The first part's costs nothing.

@@ -63,6 +63,8 @@ macro_rules! native {
             }
 
             impl Native for $level {
+                const CROSSES_BLOCKS_SLOWLY: bool = Self::i32s::LEN == 8;
+
                 #[inline(always)]
                 fn multiply(self, a: Self::i32s, b: Self::i32s) -> [Self::i64s; 2] {
                     multiply(self, a, b)

@@ -102,6 +102,7 @@ impl Formulas for Roundings {
             ("capped by 20", sum.capped::<20>(ONE).raw),
             ("capped by 31", sum.capped::<9>(ONE / 3).raw),
             ("halved", a.halved(5).raw),
+            ("halved from any", Fx::<L, 20>::new(lanes, inputs[0]).capped(i32::MAX).halved_from_any(4).raw),
             ("lt", (a * b).lt(c * d).select(a.of(1), a.of(0)).raw),
         ]
     }
@@ -168,6 +169,7 @@ proptest! {
                 capped(20, ONE),
                 capped(31, ONE / 3),
                 nearest(a, 32),
+                nearest(inputs[0][lane].max(-i32::MAX), 16),
                 (a * b < c * d).into(),
             ];
             for ((name, got), want) in results.iter().zip(want) {

@@ -65,7 +65,7 @@ pub fn decode(mut input: Input, base: &State, options: &LoadOptions) -> Loaded<S
         |id, old, words| {
             loader.remove_body(id);
             let Some(words) = words else { return Ok(()) };
-            let model = models.get(words[DEFINITION], || old.map(|old| old.model.clone()))?;
+            let model = models.get(words[DEFINITION], || old.map(|old| Arc::clone(&old.model)))?;
             loader.add_body(records::body(id, words, model)?)
         },
     )?;

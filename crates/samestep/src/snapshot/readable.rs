@@ -129,8 +129,7 @@ struct Despawned {
 
 impl BodyState {
     fn of(body: &Body) -> Self {
-        let Body { party: Party { handle: BodyHandle { id: _, born, reuse }, user_data }, motion, health, model: _ } =
-            *body;
+        let Body { handle: BodyHandle { id: _, born, reuse }, user_data, motion, health, model: _ } = *body;
         let Motion { centre, angle, velocity, spin, push, still, course, resting } = motion;
         Self {
             centre,
@@ -163,10 +162,11 @@ impl BodyState {
             resting: self.resting,
         };
         Ok(Body {
-            party: Party { handle: BodyHandle { id, born: self.born, reuse: self.reuse }, user_data: self.user_data },
+            handle: BodyHandle { id, born: self.born, reuse: self.reuse },
+            user_data: self.user_data,
             motion,
             health: self.health,
-            model: Arc::new(Model::new(self.properties, self.colliders.into_iter().collect())?),
+            model: Arc::new(Model::new(self.properties, self.colliders.into_iter().collect())?).into(),
         })
     }
 }

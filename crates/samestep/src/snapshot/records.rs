@@ -71,7 +71,7 @@ impl Record<1, 18> for &Body {
     }
 
     fn words(&self) -> [i64; 18] {
-        let Body { party: Party { handle, user_data }, motion, health, model: _ } = **self;
+        let Body { handle, user_data, motion, health, model: _ } = **self;
         let Motion { centre, angle, velocity, spin, push, still, course, resting } = motion;
         let ([x, y], [vx, vy]) = (centre.raw().map(i64::from), velocity.raw().map(i64::from));
         [
@@ -109,7 +109,8 @@ pub fn body(id: BodyId, words: [i64; 18], model: Arc<Model>) -> Loaded<Body> {
         course: one_of(course, &[Course::Steady, Course::Arriving, Course::Arrived])?,
         resting: flag(resting)?,
     };
-    Ok(Body { party: party(id, born, reuse, data)?, motion, health: flag(mortal)?.then_some(narrow(health)?), model })
+    let Party { handle, user_data } = party(id, born, reuse, data)?;
+    Ok(Body { handle, user_data, motion, health: flag(mortal)?.then_some(narrow(health)?), model: model.into() })
 }
 
 fn party(id: BodyId, born: i64, reuse: i64, data: i64) -> Loaded<Party> {

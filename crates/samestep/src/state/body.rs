@@ -2,12 +2,12 @@
 
 use super::{
     digest::{digest, pack},
-    model::Model,
     store::Item,
+    unit::HeldModel,
 };
 use crate::{
     Angle, AngularVelocity, BodyHandle, BodyId, BodyKind, Collider, GeometryPoint, Inertia, LinearVelocity, Mass,
-    Party, Position, Properties, RawVec2, Transform, round,
+    Party, Position, Properties, RawVec2, Transform, lanes::prefetch, round,
 };
 use alloc::sync::Arc;
 
@@ -24,8 +24,9 @@ pub enum Course {
     Arrived,
 }
 
-/// All of a body that changes from tick to tick.
+/// All of a body that changes from tick to tick. Packed, so that a body takes a cache line and a half.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(Rust, packed(4))]
 pub struct Motion {
     /// Of the model's pivot.
     pub centre: Position,
@@ -51,11 +52,14 @@ pub fn in_world(centre: Position) -> Position {
 /// A body in a [`World`](crate::World).
 #[derive(Debug)]
 pub struct Body {
-    pub(crate) party: Party,
+    pub(crate) handle: BodyHandle,
+    pub(crate) user_data: u64,
     pub(crate) motion: Motion,
     pub(crate) health: Option<i32>,
-    pub(crate) model: Arc<Model>,
+    pub(crate) model: HeldModel,
 }
+
+const _: () = assert!(size_of::<Body>() <= 96);
 
 impl Clone for Body {
     fn clone(&self) -> Self {
@@ -65,7 +69,8 @@ impl Clone for Body {
     /// Leaves the reference count alone when the model is the same, as it nearly always is in a save or a restore.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        (self.party, self.motion, self.health) = (source.party, source.motion, source.health);
+        (self.handle, self.user_data) = (source.handle, source.user_data);
+        (self.motion, self.health) = (source.motion, source.health);
         if !Arc::ptr_eq(&self.model, &source.model) {
             self.model = source.model.clone();
         }
@@ -88,9 +93,9 @@ impl Item for Body {
     #[inline]
     fn digest(&self) -> u64 {
         let Motion { centre, angle, velocity, spin, push, still, course, resting: _ } = self.motion;
-        let BodyHandle { id, born, reuse } = self.party.handle;
+        let BodyHandle { id, born, reuse } = self.handle;
         let small = i32::from(still) | (course as i32) << 8 | i32::from(self.health.is_some()) << 16;
-        let rare = match (push, self.party.user_data) {
+        let rare = match (push, self.user_data) {
             ([0, 0, 0], 0) => 0,
             ([x, y, turn], data) => digest([x as u64, y as u64, turn as u64, data]),
         };
@@ -111,17 +116,30 @@ impl Body {
     /// Its stable id.
     #[inline]
     pub fn id(&self) -> BodyId {
-        self.party.handle.id
+        self.handle.id
     }
 
     /// A name for it that goes stale when it is despawned.
     pub fn handle(&self) -> BodyHandle {
-        self.party.handle
+        self.handle
     }
 
     /// The game's own value.
     pub fn user_data(&self) -> u64 {
-        self.party.user_data
+        self.user_data
+    }
+
+    /// Asks for its cache lines.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        let first = core::ptr::from_ref(self);
+        prefetch(first);
+        prefetch(first.wrapping_byte_add(size_of::<Self>() - 1));
+    }
+
+    #[inline]
+    pub(crate) fn party(&self) -> Party {
+        Party { handle: self.handle, user_data: self.user_data }
     }
 
     /// Dynamic, kinematic or static.

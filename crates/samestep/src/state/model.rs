@@ -4,7 +4,6 @@ use super::{
     digest::{digest, digest_all, flags, pack},
     map::SharedMap,
     proxy::Proxy,
-    unit::Unit,
 };
 use crate::{
     BodyId, BodyKind, Collider, Gravity, Length, Mass, Properties, Rate, RawVec2, Response, Result, ShapeError,
@@ -154,8 +153,6 @@ pub struct Model {
     pub colliders: Colliders,
     /// Inertia over mass: m², Q32, at least 1.
     pub gyration_squared: u64,
-    /// `None` unless the arcade stage can take it.
-    pub unit: Option<Unit>,
 }
 
 /// Mass in Q40 kg, the centre of mass, and the squared radius of gyration.
@@ -231,7 +228,6 @@ impl Model {
             properties,
             colliders,
             mass: None,
-            unit: None,
             pivot: RawVec2::ZERO,
             gyration_squared: 1,
             rim: Rim::default(),
@@ -246,7 +242,6 @@ impl Model {
         if properties.kind != BodyKind::Static {
             model.measure()?;
         }
-        model.unit = Unit::of(&model);
         Ok(model)
     }
 

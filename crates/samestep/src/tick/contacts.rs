@@ -22,6 +22,7 @@ use crate::{
     tuning::{IMPACT_SPEED, MAX_IMPULSE},
 };
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// The fewest pairs that are worth a thread.
 const SHARE: usize = 512;
@@ -42,6 +43,16 @@ pub struct Contacts {
     /// One for each pair, and a last one that fills unused lanes.
     pub records: Vec<Record>,
     runs: Vec<Gathering>,
+    keepers: Vec<Keeper>,
+}
+
+/// What one thread makes of its solved contacts.
+#[derive(Default)]
+struct Keeper {
+    /// Where those that touch are.
+    kept: Range<usize>,
+    hits: Vec<Hit>,
+    saturations: u32,
 }
 
 impl Contacts {
@@ -90,31 +101,58 @@ impl Contacts {
     }
 
     /// Keeps the contacts that touch, with their impulses, and reports the hits.
-    pub fn finish(&mut self, state: &State, slots: &Slots, solved: &ContactRows, report: &mut Report) {
+    pub fn finish(
+        &mut self,
+        workers: Workers,
+        state: &State,
+        slots: &Slots,
+        solved: &ContactRows,
+        report: &mut Report,
+    ) {
         report.counters.contacts = self.links.len() as u32;
         if !self.links.is_empty() {
-            self.keep_solved(state, slots, solved, report);
+            self.keep_solved(workers, state, slots, solved, report);
         }
         self.sensed.sort_unstable_by_key(|contact| contact.key);
         self.sensed.dedup_by_key(|contact| contact.key);
         merge_into(&mut self.next, &self.sensed, |contact| contact.key);
     }
 
-    fn keep_solved(&mut self, state: &State, slots: &Slots, solved: &ContactRows, report: &mut Report) {
-        let (next, mut kept, mut saturations) = (&mut self.next[..], 0, 0);
-        for (link, ([first, second, along, total], closing)) in solved.results().enumerate() {
-            let Contact { key, features, touch, .. } = next[link];
-            let touches = (total > 0) | (touch == Touch::Solid);
-            next[kept] = Contact { key, impulses: [first, second, along], features, touch: Touch::Solid };
-            saturations += u32::from(first.max(second) == MAX_IMPULSE);
-            if (closing >= IMPACT_SPEED) & (total > 0) {
-                let record = &self.records[self.links[link].item as usize];
-                report.hits.extend(hit(state, slots, &next[kept], record, [closing, total]));
+    fn keep_solved(
+        &mut self,
+        workers: Workers,
+        state: &State,
+        slots: &Slots,
+        solved: &ContactRows,
+        report: &mut Report,
+    ) {
+        lend_to_first(&mut report.hits, &mut self.keepers, |keeper| &mut keeper.hits);
+        let size = [self.next.len(), 4 * SHARE];
+        let keepers = workers.share_with(&mut self.keepers, size, &mut self.next[..], |part, next, keeper| {
+            let (links, mut kept, mut saturations) = (&self.links[part.range.clone()], 0, 0);
+            for (link, ([first, second, along, total], closing)) in solved.results(part.range.clone()).enumerate() {
+                let Contact { key, features, touch, .. } = next[link];
+                let touches = (total > 0) | (touch == Touch::Solid);
+                next[kept] = Contact { key, impulses: [first, second, along], features, touch: Touch::Solid };
+                saturations += u32::from(first.max(second) == MAX_IMPULSE);
+                if (closing >= IMPACT_SPEED) & (total > 0) {
+                    let record = &self.records[links[link].item as usize];
+                    keeper.hits.extend(hit(state, slots, &next[kept], record, [closing, total]));
+                }
+                kept += usize::from(touches);
             }
-            kept += usize::from(touches);
+            (keeper.kept, keeper.saturations) = (part.range.start..part.range.start + kept, saturations);
+        });
+        let mut len = 0;
+        for (index, Keeper { kept, hits, saturations }) in keepers {
+            if kept.start > len {
+                self.next.copy_within(kept.clone(), len);
+            }
+            len += kept.len();
+            take_part(&mut report.hits, hits, index);
+            report.counters.saturations = report.counters.saturations.saturating_add(*saturations);
         }
-        report.counters.saturations = report.counters.saturations.saturating_add(saturations);
-        self.next.truncate(kept);
+        self.next.truncate(len);
     }
 }
 
@@ -149,8 +187,8 @@ fn hit(state: &State, slots: &Slots, contact: &Contact, record: &Record, [closin
     let [a, b] = contact.key.ids().map(|id| slots.body(state, id));
     let (a, b, manifold) = (a?, b?, Manifold::from_rows([record[0], record[1]], contact.features));
     Some(Hit {
-        a: a.party,
-        b: b.party,
+        a: a.party(),
+        b: b.party(),
         colliders: contact.key.indices(),
         point: GeometryPoint::from_raw(hit_point(&manifold)),
         normal: UnitVec2::from_raw(manifold.normal),

@@ -20,7 +20,7 @@ use crate::{
         seam,
         tolerance::{MARGIN, SEAM, SLOP},
     },
-    lanes::{Lanes, Row},
+    lanes::{Lanes, Row, Workers},
     round,
     state::{
         State,
@@ -176,7 +176,7 @@ impl FastBodies {
     /// Shortens the travels of bodies that would pass into something, and lists the sensors crossed.
     pub fn sweep<L: Lanes>(
         &mut self,
-        lanes: L,
+        cpu: (L, Workers),
         state: &State,
         proxies: &Proxies,
         bodies: &mut Bodies,
@@ -190,7 +190,7 @@ impl FastBodies {
         self.pairs.clear();
         if proxies.flags & SWEPT_AGAINST_ALL != 0 {
             self.list_boxes(Scene { state, proxies, travels: &bodies.travels });
-            self.finder.find_with(lanes, &self.swept, &self.chosen, &mut self.pairs);
+            self.finder.find_with(cpu, &self.swept, &self.chosen, &mut self.pairs);
             self.pairs.retain(|pair| {
                 let [a, b] = pair.map(|proxy| proxy as usize);
                 (self.fast[proxies.slot(a)] || self.fast[proxies.slot(b)]) && proxies.list[a].meets(&proxies.list[b])

@@ -112,14 +112,16 @@ impl Gathering {
         const UNUSUAL: u16 = Proxy::SENSOR | Proxy::ONE_WAY | Proxy::ONE_SIDED;
         let (list, features) = (&proxies.list[..], &mut self.manifolds.features[..]);
         let plain = proxies.flags & (UNUSUAL | Proxy::KINEMATIC) == 0;
-        let marks = pairs[first..].iter().zip(&*features).map(|(&[a, b], features)| {
+        let is_marked = |(&[a, b], features): (&[u32; 2], &Features)| {
             if plain {
                 return (features.count() > 0) & (a.max(b) as usize >= proxies.awake);
             }
             let (a, b) = (list[a as usize].flags, list[b as usize].flags);
             (features.count() > 0) & (((a | b) & UNUSUAL != 0) | (a & b & Proxy::DYNAMIC == 0))
+        };
+        list_marked(&mut self.chosen, features.len(), |run| {
+            pairs[first..][run.clone()].iter().zip(&features[run]).map(is_marked)
         });
-        list_marked(&mut self.chosen, marks);
         for &place in &self.chosen {
             let (pair, record) = (first + place as usize, &mut records[place as usize]);
             let (features, ends) = (&mut features[place as usize], [pairs[pair][0] as usize, pairs[pair][1] as usize]);
@@ -151,7 +153,7 @@ impl Gathering {
     ) {
         let (list, hulls, pairs) = (&proxies.list[..], &proxies.hulls[..proxies.list.len()], &pairs[first..]);
         let Self { next, links, rolling, creeping, manifolds, chosen, .. } = self;
-        list_marked(chosen, manifolds.features.iter().map(|features| features.count() > 0));
+        list_marked(chosen, records.len(), |run| manifolds.features[run].iter().map(|features| features.count() > 0));
         let (features, pairs) = (&manifolds.features[..records.len()], &pairs[..records.len()]);
         let (earlier, least) = (&state.contacts.awake[..], proxies.key(pairs[0]));
         let (mut earlier, mut mean) =

@@ -39,6 +39,7 @@ pub struct Scratch {
     contacts: contacts::Contacts,
     solver: solver::Solver,
     fast: fast::FastBodies,
+    changes: events::Changes,
     islands: sleep::Islands,
 }
 
@@ -62,7 +63,7 @@ impl Kernel for Tick<'_> {
 
     fn run<L: Lanes>(self, lanes: L) {
         let Self { built_in, workers, state, scratch, report } = self;
-        let Scratch { slots, crowd, proxies, resting, pairs, contacts, solver, fast, islands } = scratch;
+        let Scratch { slots, crowd, proxies, resting, pairs, contacts, solver, fast, changes, islands } = scratch;
         let cpu = (lanes, workers);
         report.clear();
         report.counters.saturations = core::mem::take(&mut state.saturations);
@@ -93,8 +94,8 @@ impl Kernel for Tick<'_> {
         }
         fast.senses_only = !built_in.resolve;
         solver.solve(cpu, state, contacts, &mut report.counters);
-        fast.sweep(lanes, state, proxies, &mut solver.bodies, contacts, &mut report.counters);
-        contacts.finish(state, slots, &solver.contacts, report);
+        fast.sweep(cpu, state, proxies, &mut solver.bodies, contacts, &mut report.counters);
+        contacts.finish(workers, state, slots, &solver.contacts, report);
         solver.bodies.advance(workers, state, slots, report);
         contacts.rouse_creeping(state);
         solver.joints.finish(state, report);
@@ -102,7 +103,7 @@ impl Kernel for Tick<'_> {
             crowd.finish(cpu, state, slots, &mut contacts.next, report);
         }
 
-        events::compare(state, slots, &contacts.next, report);
+        changes.report(workers, (state, slots), &contacts.next, report);
         state.contacts.swap_awake(&mut contacts.next);
         if built_in.damage {
             damage::deal(state, slots);

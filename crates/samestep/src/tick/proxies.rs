@@ -1,10 +1,9 @@
 //! The colliders that a tick works on, placed in the world.
 
-use super::pad;
 use crate::{
     Aabb, Body, BodyId, Collider,
     geom::{HullRef, place_hulls},
-    lanes::{Lanes, Row, Workers},
+    lanes::{Lanes, Row, Split, Workers},
     state::{State, contact::ContactKey, model::Model, proxy::Proxy},
 };
 use alloc::{sync::Arc, vec::Vec};
@@ -53,7 +52,21 @@ pub struct Proxies {
     listed: Vec<Listed>,
     local: Vec<Row>,
     jobs: Vec<Row>,
-    order: Vec<i32>,
+}
+
+/// A run of the jobs of [`place_hulls`], with what they write.
+struct Placing<'a> {
+    jobs: &'a [Row],
+    rows: &'a mut [Row],
+    bounds: &'a mut [Row],
+}
+
+impl Split for Placing<'_> {
+    fn split(self, at: usize) -> (Self, Self) {
+        let (jobs, bounds) = (self.jobs.split_at(at), self.bounds.split_at_mut(at));
+        let rows = self.rows.split_at_mut((self.jobs[at][1] - self.jobs[0][1]) as usize);
+        (Self { jobs: jobs.0, rows: rows.0, bounds: bounds.0 }, Self { jobs: jobs.1, rows: rows.1, bounds: bounds.1 })
+    }
 }
 
 impl Proxies {
@@ -73,19 +86,14 @@ impl Proxies {
             0
         });
         self.bounds.resize(self.awake, [0; 4]);
-        pad::<L>(&mut self.order);
-        lanes.enter(
-            #[inline(always)]
-            || {
-                place_hulls(
-                    lanes,
-                    &self.order,
-                    &self.jobs,
-                    (&self.local, &self.poses),
-                    (&mut self.rows, &mut self.bounds),
-                )
-            },
-        );
+        let placing = Placing { jobs: &self.jobs, rows: &mut self.rows, bounds: &mut self.bounds };
+        workers.share(self.awake, SHARE, placing, |_, Placing { jobs, rows, bounds }| {
+            lanes.enter(
+                #[inline(always)]
+                || place_hulls(lanes, jobs, (&self.local, &self.poses), (rows, bounds)),
+            );
+            0
+        });
     }
 
     pub fn truncate(&mut self, proxies: usize, rows: usize) {
@@ -132,8 +140,8 @@ impl Proxies {
             let ends = [self.list.len() as u32, rows as u32, self.local.len() as u32];
             match self.listed.get_mut(slot) {
                 Some(was) if Arc::ptr_eq(&was.model, &body.model) => (was.id, was.ends) = (body.id(), ends),
-                Some(was) => *was = Listed { id: body.id(), model: body.model.clone(), ends },
-                None => self.listed.push(Listed { id: body.id(), model: body.model.clone(), ends }),
+                Some(was) => *was = Listed { id: body.id(), model: Arc::clone(&body.model), ends },
+                None => self.listed.push(Listed { id: body.id(), model: Arc::clone(&body.model), ends }),
             }
         }
         self.rows.resize(rows as usize, [0; 4]);
@@ -141,8 +149,6 @@ impl Proxies {
 
     fn summarise(&mut self) {
         self.awake = self.list.len();
-        self.order.clear();
-        self.order.extend(0..self.awake as i32);
         self.compounds.clear();
         let mut start = 0;
         let bodies = self.listed.iter().map(|body| core::mem::replace(&mut start, body.ends[0])..body.ends[0]);

@@ -38,11 +38,16 @@ impl Islands {
     }
 
     /// A kinematic body keeps what it touches awake while it is, but nothing keeps it awake.
+    #[inline(always)]
     fn link(&mut self, state: &State, slots: &Slots, ends: [BodyId; 2], driven: bool) {
         let nodes = [slots.get(ends[0]).map(|slot| slot + 1), slots.get(ends[1]).map(|slot| slot + 1)];
-        if nodes.iter().flatten().all(|&node| self.parents[node] as usize == RESTLESS) {
-            return;
+        let is_restless = |node: Option<usize>| self.parents[node.unwrap_or(RESTLESS)] as usize == RESTLESS;
+        if !(is_restless(nodes[0]) & is_restless(nodes[1])) {
+            self.link_nodes(state, nodes, driven);
         }
+    }
+
+    fn link_nodes(&mut self, state: &State, nodes: [Option<usize>; 2], driven: bool) {
         let nodes = nodes.map(|node| node.map(|node| (node, state.bodies.awake[node - 1].kind() == BodyKind::Dynamic)));
         match nodes {
             [Some((a, true)), Some((b, true))] => self.join(a, b),
@@ -92,8 +97,9 @@ impl Islands {
     fn put_to_rest(&self, state: &mut State, slots: &Slots, report: &mut Report) {
         let rests = |id: BodyId| slots.get(id).is_none_or(|slot| self.parents[slot + 1] as usize != RESTLESS);
         let mut colliders = TreeEdit::default();
+        let mut roots = self.parents[1..].iter();
         state.bodies.drain_awake(
-            |body| rests(body.id()),
+            |_| roots.next().is_some_and(|&root| root as usize != RESTLESS),
             |bodies, mut body| {
                 let motion = &mut body.motion;
                 (motion.velocity, motion.spin) = (LinearVelocity::ZERO, AngularVelocity::ZERO);

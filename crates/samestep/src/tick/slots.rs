@@ -6,36 +6,65 @@ use alloc::vec::Vec;
 /// The fewest bodies that are worth a thread.
 const SHARE: usize = 4096;
 
+/// In a bucket of one id: no awake body has it.
+const NONE: u32 = u32::MAX;
+
 /// Splits the span of ids into about as many buckets as there are bodies. Dense ids are found at once, and the worst
 /// spread costs a binary search.
 #[derive(Default)]
 pub struct Slots {
     ids: Vec<u32>,
-    /// The first slot of each bucket, and the end.
+    /// The first slot of each bucket, and the end. If a bucket is one id, its slot or [`NONE`].
     starts: Vec<u32>,
     shift: u32,
 }
 
+/// Notes the bodies' ids, and returns whether any differs from what was there.
+#[inline]
+pub fn note_ids(ids: &mut [u32], bodies: &[Body]) -> bool {
+    let each = ids.iter_mut().zip(bodies);
+    each.fold(0, |changed, (id, body)| changed | (core::mem::replace(id, body.id().0) ^ body.id().0)) != 0
+}
+
 impl Slots {
     pub fn index(&mut self, workers: Workers, awake: &[Body]) {
-        let resized = self.ids.len() != awake.len();
-        self.ids.resize(awake.len(), 0);
-        let changed = workers.share(awake.len(), SHARE, &mut self.ids[..], |part, ids| {
-            let each = ids.iter_mut().zip(&awake[part.range]);
-            each.fold(0, |changed, (id, body)| changed | (core::mem::replace(id, body.id().0) ^ body.id().0))
+        self.index_with(awake.len(), |ids| {
+            workers.share(awake.len(), SHARE, ids, |part, ids| note_ids(ids, &awake[part.range]).into()) > 0
         });
-        if !resized && changed == 0 {
-            return;
+    }
+
+    /// For a stage that reads all `count` bodies anyway. `note` does as [`note_ids`].
+    #[inline]
+    pub fn index_with(&mut self, count: usize, note: impl FnOnce(&mut [u32]) -> bool) {
+        let resized = self.ids.len() != count;
+        self.ids.resize(count, 0);
+        if note(&mut self.ids) || resized {
+            self.fill_buckets();
         }
+    }
+
+    /// Takes in bodies that have joined the list, given in order.
+    pub fn add(&mut self, ids: impl Iterator<Item = BodyId>) {
+        self.starts.clear();
+        self.starts.extend(ids.map(|id| id.0));
+        super::merge_into(&mut self.ids, &self.starts, |&id| id);
+        self.fill_buckets();
+    }
+
+    fn fill_buckets(&mut self) {
         self.starts.clear();
         let (Some(&first), Some(&last)) = (self.ids.first(), self.ids.last()) else { return };
         self.shift = u32::BITS - ((last - first) / 2 / self.ids.len() as u32).leading_zeros();
-        self.starts.resize(((last - first) >> self.shift) as usize + 2, 0);
+        self.starts.resize(((last - first) >> self.shift) as usize + 2, if self.shift == 0 { NONE } else { 0 });
+        let starts = &mut self.starts[..];
+        if self.shift == 0 {
+            return (0..).zip(&self.ids).for_each(|(slot, id)| starts[(id - first) as usize] = slot);
+        }
         for id in &self.ids {
-            self.starts[((id - first) >> self.shift) as usize + 1] += 1;
+            starts[((id - first) >> self.shift) as usize + 1] += 1;
         }
         let mut total = 0;
-        for start in &mut self.starts {
+        for start in starts {
             total += *start;
             *start = total;
         }
@@ -44,10 +73,11 @@ impl Slots {
     #[inline]
     pub fn get(&self, id: BodyId) -> Option<usize> {
         let bucket = (id.0.checked_sub(*self.ids.first()?)? >> self.shift) as usize;
-        let (start, end) = (*self.starts.get(bucket)? as usize, *self.starts.get(bucket.checked_add(1)?)? as usize);
+        let start = *self.starts.get(bucket)?;
         if self.shift == 0 {
-            return (start < end).then_some(start);
+            return (start != NONE).then_some(start as usize);
         }
+        let (start, end) = (start as usize, *self.starts.get(bucket + 1)? as usize);
         self.ids[start..end].binary_search(&id.0).ok().map(|offset| start + offset)
     }
 

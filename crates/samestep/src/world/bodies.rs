@@ -3,7 +3,7 @@
 use super::World;
 use crate::{
     AngularVelocity, Body, BodyDef, BodyHandle, BodyId, BodyKey, BodyKind, Collider, Error, GeometryPoint,
-    LinearVelocity, Party, Properties, Result,
+    LinearVelocity, Properties, Result,
     error::require,
     state::{
         Departure,
@@ -93,7 +93,7 @@ impl World {
             BodyHandle { id, born: state.tick as u32, reuse: state.departed.get(&id).map_or(0, |gone| gone.count) };
         let centre = position + angle.rotation().rotate(model.pivot);
         let motion = Motion { centre, angle, velocity, spin: angular_velocity, ..Motion::default() };
-        let mut body = Body { party: Party { handle, user_data }, motion, health, model };
+        let mut body = Body { handle, user_data, motion, health, model: model.into() };
         conform(&mut body);
         state.index.mortals.note(id, health);
         let at_rest = body.motion.velocity == LinearVelocity::ZERO && body.motion.spin == AngularVelocity::ZERO;
@@ -111,7 +111,7 @@ impl World {
 
     /// Removes a body with its joints, and wakes what it held up. The next step ends its contacts, with events.
     pub fn despawn(&mut self, key: impl BodyKey) -> Result<()> {
-        let party = self.try_body(key)?.party;
+        let party = self.try_body(key)?.party();
         let id = party.handle.id;
         self.take_out(id, None);
         let state = self.state_mut();
@@ -170,7 +170,7 @@ impl World {
                 body.motion.velocity = body.velocity_at(GeometryPoint::from_raw(centre.raw()));
                 body.motion.centre = centre;
             }
-            body.model = model;
+            body.model = model.into();
         });
     }
 
@@ -272,7 +272,7 @@ impl World {
     /// Sets the game's own value.
     pub fn set_user_data(&mut self, key: impl BodyKey, user_data: u64) -> Result<()> {
         let id = self.try_body(key)?.id();
-        self.state_mut().bodies.edit(id, |body| body.party.user_data = user_data);
+        self.state_mut().bodies.edit(id, |body| body.user_data = user_data);
         Ok(())
     }
 }

@@ -86,7 +86,7 @@ impl World {
         let (sensor, damage) = (contact.touch != Touch::Solid, damage_taken(contact, bodies));
         let hulls = [0, 1].map(|side| Hull::new(&colliders[side].shape, &bodies[side].transform()));
         let (normal, gap) = self.measure_contact(contact, bodies, colliders, &hulls)?;
-        let moving = |side: usize| (bodies[side].kind() != BodyKind::Static).then_some(bodies[side].party);
+        let moving = |side: usize| (bodies[side].kind() != BodyKind::Static).then_some(bodies[side].party());
         Some([0, 1].map(|side| {
             moving(side).map(|_| BodyContact {
                 body: ids[side],

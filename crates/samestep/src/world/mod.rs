@@ -30,7 +30,7 @@ const UNITS_A_BODY: usize = 12;
 /// Judges by a sample of the bodies, which no result depends on.
 fn is_worth_threads(awake: &[Body]) -> bool {
     let stride = awake.len() / 64 + 1;
-    let work = |body: &Body| stride * if body.model.unit.is_some() { 1 } else { UNITS_A_BODY };
+    let work = |body: &Body| stride * if body.model.unit().role() != 0 { 1 } else { UNITS_A_BODY };
     awake.len() > PARALLEL_BODIES
         && awake.iter().step_by(stride).map(work).sum::<usize>() > PARALLEL_BODIES * UNITS_A_BODY
 }

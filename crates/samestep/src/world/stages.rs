@@ -117,7 +117,7 @@ impl Handover {
         stage(&mut mover);
         let (placed, motion) = (mover.placed, &mut body.motion);
         if (motion.centre, motion.angle) != (before.centre, before.angle) {
-            self.moved.push(body.party.handle.id);
+            self.moved.push(body.handle.id);
             motion.still = 0;
         }
         placed

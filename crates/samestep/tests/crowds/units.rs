@@ -53,11 +53,11 @@ fn a_crowd_pressed_into_a_thin_corner_stays_inside_and_apart() {
         [(600, 10.0, 0.75, 1.0), (200, 40.0, 0.5, 1.0), (300, 10.0, 2.0, 1.0), (400, 10.0, 0.75, 0.3)]
     {
         let side =
-            |x: f64| Shape::segment(RawVec2::ZERO, RawVec2::from_f64([x * slope, 80.0]).unwrap()).unwrap().into();
+            |x: f64| Shape::segment(RawVec2::ZERO, RawVec2::from_f64([x * slope, 200.0]).unwrap()).unwrap().into();
         let units = (0..count)
             .map(|i| unit(1 + i, [f64::from(i % 20) - 9.5, f64::from(22 + i / 20)].map(|k| k * pitch), circle(0.45)));
         let mut world =
-            world_of(-push, units.chain([wall(1000, [0.0; 2], side(80.0)), wall(1001, [0.0; 2], side(-80.0))]));
+            world_of(-push, units.chain([wall(1000, [0.0; 2], side(200.0)), wall(1001, [0.0; 2], side(-200.0))]));
         for _ in 0..512 {
             world.step();
             assert!((1..=count).map(|id| position(&world, id)).all(|[x, y]| x.abs() < slope * y), "{count}");

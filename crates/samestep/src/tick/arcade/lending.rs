@@ -2,9 +2,14 @@
 
 use super::{
     merge_into,
-    units::{Units, role},
+    units::{BLOCK, Units},
 };
-use crate::{Body, BodyId, lanes::Workers, report::Report, state::State, tick::slots::Slots};
+use crate::{
+    Body, BodyId,
+    report::Report,
+    state::{State, unit::role},
+    tick::slots::Slots,
+};
 use alloc::vec::Vec;
 
 #[derive(Default)]
@@ -18,16 +23,15 @@ pub struct Lending {
 impl Lending {
     pub fn lend(&mut self, state: &mut State, units: &Units) {
         self.aside.clear();
-        for (slot, &role) in units.roles.iter().enumerate() {
-            if role & (role::UNIT | role::LENT) == role::UNIT {
-                continue;
-            }
+        let stays = |role: u8| role & (role::UNIT | role::LENT) == role::UNIT;
+        let blocks = (0..).step_by(BLOCK / 8).zip(units.roles.chunks(BLOCK / 8));
+        let mixed = blocks.filter(|(_, roles)| !roles.iter().fold(true, |all, &role| all & stays(role)));
+        for (slot, &role) in mixed.flat_map(|(first, roles)| (first..).zip(roles)).filter(|unit| !stays(*unit.1)) {
             let mut body = state.bodies.awake[slot].clone();
             if role != 0 {
                 // From a Q20 speed a tick to a Q24 acceleration.
-                for (push, pressure) in body.motion.push.iter_mut().zip(units.pressure(slot)) {
-                    *push = push.saturating_add(i64::from(pressure) << 10);
-                }
+                let ([x, y, turn], pressure) = (body.motion.push, units.pressure(slot).map(|k| i64::from(k) << 10));
+                body.motion.push = [x.saturating_add(pressure[0]), y.saturating_add(pressure[1]), turn];
             }
             self.aside.push(body);
         }
@@ -49,12 +53,12 @@ impl Lending {
     }
 
     /// Completes the awake list, which may change slots.
-    pub fn add_woken(&mut self, workers: Workers, state: &mut State, slots: &mut Slots, report: &mut Report) {
+    pub fn add_woken(&mut self, state: &mut State, slots: &mut Slots, report: &mut Report) {
         merge_into(&mut report.moved, &self.moved, |&id| id);
         if !self.aside.is_empty() {
+            slots.add(self.aside.iter().map(Body::id));
             self.aside.drain(..).for_each(|body| state.bodies.insert(body, true));
             state.bodies.settle();
-            slots.index(workers, &state.bodies.awake);
         }
         report.counters.awake = state.bodies.awake.len() as u32;
     }

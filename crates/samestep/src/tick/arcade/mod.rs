@@ -11,6 +11,7 @@ mod hulls;
 mod lending;
 mod neighbours;
 mod output;
+mod passes;
 mod plans;
 mod relax;
 mod units;
@@ -24,6 +25,7 @@ use crate::{
     state::{State, contact::Contact},
 };
 use alloc::vec::Vec;
+use relax::Pass;
 
 #[derive(Default)]
 pub struct Crowd {
@@ -47,33 +49,30 @@ impl Crowd {
         resolves: bool,
         report: &mut Report,
     ) -> bool {
-        if !state.bodies.awake.iter().any(|body| body.model.unit.is_some()) {
+        if !state.bodies.awake.iter().any(|body| body.model.unit().role() != 0) {
             return false;
         }
         core::mem::swap(slots, &mut self.slots);
         let Self { slots, units, walls, neighbours, lending, .. } = self;
         self.resolves = resolves;
-        slots.index(cpu.1, &state.bodies.awake);
+        units.muster(cpu, state, slots);
         events::end_departed(state, slots, report);
 
-        units.muster(cpu, state, slots);
-        cpu.1.both(&mut || neighbours.find(cpu, units), &mut || walls.find(state, slots, units));
-        walls.recast(units);
+        neighbours.find(cpu, units);
+        walls.find(cpu, state, slots, units);
+        units.start(cpu);
         neighbours.sift(state, slots, units);
-        // The boxes have served, so the contacts borrow their memory.
-        neighbours.contacts.rows = core::mem::take(&mut units.boxes);
-        cpu.1.both(
-            &mut || {
-                neighbours.collide(cpu, state, slots, units);
-                neighbours.contacts.arrange::<L>(resolves);
-            },
-            &mut || {
-                walls.collide(cpu.0, state, slots, units);
-                walls.contacts.arrange::<L>(resolves);
-            },
-        );
-        neighbours.contacts.start(cpu, units);
-        walls.contacts.start(cpu, units);
+        neighbours.collide(cpu, state, slots, units);
+        cpu.1.both(&mut || neighbours.passes.arrange(&neighbours.contacts, units.fixed()), &mut || {
+            walls.link(state, slots, units);
+            walls.passes.arrange(&walls.contacts, units.fixed());
+        });
+        if resolves {
+            neighbours.passes.run(cpu, &mut neighbours.contacts, units, (Pass::WarmStart, 0));
+            walls.passes.run(cpu, &mut walls.contacts, units, (Pass::WarmStart, 0));
+        } else {
+            neighbours.contacts.ends.iter_mut().chain(&mut walls.contacts.ends).for_each(|ends| ends[2] = 0);
+        }
         lending.lend(state, units);
         true
     }
@@ -90,10 +89,12 @@ impl Crowd {
         let Self { slots: all, units, walls, neighbours, lending, output, resolves } = self;
         lending.take_back(state, all, units, report);
         let passes = state.settings.arcade_iterations.clamp(1, Settings::MAX_ARCADE_ITERATIONS);
-        for pass in 0..if *resolves { passes } else { 0 } {
-            // The first pass settles lone pairs exactly, and the last leaves no overshoot. Walls have the last word.
-            let between = neighbours.contacts.relax(cpu, &mut units.speeds, pass > 0 && pass + 1 < passes);
-            if !(walls.contacts.relax(cpu, &mut units.speeds, false) || between) {
+        for number in 1..=if *resolves { passes } else { 0 } {
+            let plain = if number == 1 { Pass::First } else { Pass::Exact };
+            let pass = if number > 1 && number < passes { Pass::Overshoot } else { plain };
+            let between = neighbours.passes.run(cpu, &mut neighbours.contacts, units, (pass, number));
+            // Walls have the last word.
+            if !(walls.passes.run(cpu, &mut walls.contacts, units, (plain, number)) || between) {
                 break;
             }
         }
@@ -101,12 +102,11 @@ impl Crowd {
         if *resolves {
             walls.guard(units);
         }
-        output.list::<L>(cpu.1, (state, all, units), [&neighbours.contacts, &walls.contacts], next, report);
-        units.boxes = core::mem::take(&mut neighbours.contacts.rows);
+        output.list(cpu.1, (state, all, units), [&neighbours.contacts, &walls.contacts], next, report);
         units.advance(cpu.1, state, all, report);
         report.counters.pairs = report.counters.pairs.saturating_add(neighbours.count() + walls.count());
         report.counters.crowded = report.counters.crowded.max(neighbours.crowded);
-        lending.add_woken(cpu.1, state, all, report);
+        lending.add_woken(state, all, report);
         core::mem::swap(slots, all);
     }
 }

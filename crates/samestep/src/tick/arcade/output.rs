@@ -3,19 +3,20 @@
 use super::{
     constraints::{Constraints, SHARE, fate},
     merge_into,
-    units::{Units, role},
+    units::{BLOCK, Units},
 };
 use crate::{
     GeometryPoint, Hit, ImpulseMagnitude, Speed, UnitVec2,
-    geom::{height, manifold::Features},
-    lanes::{Lanes, Workers, lend_to_first, take_part},
+    geom::{height, manifold::Features, sort::list_marked},
+    lanes::{Workers, lend_to_first, prefetch, take_part},
     report::Report,
     round,
     state::{
         State,
         contact::{Contact, ContactKey, Touch},
+        unit::role,
     },
-    tick::{slots::Slots, solver::real_impulse},
+    tick::{slots::Slots, solver::impulse_between},
     tuning::IMPACT_SPEED,
 };
 use alloc::vec::Vec;
@@ -25,9 +26,8 @@ const ONE_POINT: Features = Features(1 << 12);
 
 #[derive(Default)]
 pub struct Output {
-    /// What is merged with the contacts between units.
-    others: Vec<Contact>,
-    with_walls: Vec<Contact>,
+    /// The contacts to merge with a list.
+    late: Vec<Contact>,
     hits: Vec<Hit>,
     runs: Vec<Run>,
 }
@@ -39,11 +39,13 @@ struct Run {
     hits: Vec<Hit>,
     /// The contacts that may be hits.
     struck: Vec<u32>,
+    /// Places in a block.
+    chosen: Vec<u32>,
 }
 
 impl Output {
     /// Merges both lists into `next` and the report. The bodies must still have the velocities that they started with.
-    pub fn list<L: Lanes>(
+    pub fn list(
         &mut self,
         workers: Workers,
         (state, slots, units): (&State, &Slots, &Units),
@@ -51,28 +53,28 @@ impl Output {
         next: &mut Vec<Contact>,
         report: &mut Report,
     ) {
-        self.others.clear();
-        self.others.append(next);
-        for (contacts, kept) in [(with_walls, &mut self.with_walls), (between, &mut *next)] {
-            lend_to_first(kept, &mut self.runs, |run| &mut run.kept);
-            let runs =
-                workers.share_with(&mut self.runs, [contacts.fates.len(), SHARE], (), |part, (), run| {
-                    keep::<L>(contacts, slots, part.range, run);
-                    run.hits.clear();
-                    run.hits.extend(run.struck.iter().map(|&contact| contact as usize).filter_map(|contact| {
-                        hit(state, slots, units, contacts, contact, contacts.impulse::<L>(contact))
-                    }));
-                });
+        for contacts in [with_walls, between] {
+            // Those that come first are written first, so that no others have to make way for them.
+            let first = (contacts.len() > 0).then(|| key_of(contacts, slots, 0));
+            let (early, late) =
+                next.split_at(next.partition_point(|other| first.is_none_or(|first| other.key < first)));
+            self.late.clear();
+            self.late.extend_from_slice(late);
+            let early = early.len();
+            lend_to_first(next, &mut self.runs, |run| &mut run.kept);
+            let runs = workers.share_with(&mut self.runs, [contacts.len(), SHARE], (), |part, (), run| {
+                run.keep(contacts, slots, if part.index == 0 { early } else { 0 }, part.range);
+                run.list_hits((state, slots, units), contacts);
+            });
             for (index, run) in runs {
-                take_part(kept, &mut run.kept, index);
+                take_part(next, &mut run.kept, index);
                 take_part(&mut self.hits, &mut run.hits, index);
             }
+            merge_into(next, &self.late, |contact| contact.key);
             let key = |hit: &Hit| ContactKey::new([hit.a.handle.id, hit.b.handle.id], hit.colliders);
             merge_into(&mut report.hits, &self.hits, key);
-            report.counters.contacts = report.counters.contacts.saturating_add(contacts.fates.len() as u32);
+            report.counters.contacts = report.counters.contacts.saturating_add(contacts.len() as u32);
         }
-        merge_into(&mut self.others, &self.with_walls, |contact| contact.key);
-        merge_into(next, &self.others, |contact| contact.key);
     }
 }
 
@@ -83,33 +85,48 @@ fn key_of(contacts: &Constraints, slots: &Slots, contact: usize) -> ContactKey {
     contacts.keys.get(contact).copied().unwrap_or_else(between_units)
 }
 
-/// Lists the contacts that touch, and those of them that are new and took an impulse.
-fn keep<L: Lanes>(contacts: &Constraints, slots: &Slots, range: Range<usize>, Run { kept, struck, .. }: &mut Run) {
-    let blank = Contact { key: ContactKey::default(), impulses: [0; 3], features: ONE_POINT, touch: Touch::Solid };
-    let (mut touching, mut hits) = (0, 0);
-    kept.resize(range.len(), blank);
-    struck.resize(range.len(), 0);
-    for contact in range {
-        let (impulse, fate) = (contacts.impulse::<L>(contact), contacts.fates[contact]);
-        kept[touching] = Contact { key: key_of(contacts, slots, contact), impulses: [impulse / 4, 0, 0], ..blank };
-        touching += usize::from((fate & fate::SPARE == 0) & ((fate & fate::TOUCHES != 0) | (impulse > 0)));
-        struck[hits] = contact as u32;
-        hits += usize::from((fate & (fate::SPARE | fate::NEW) == fate::NEW) & (impulse > 0));
+impl Run {
+    /// Lists from `start` on the contacts that touch, and notes those of them that are new and took an impulse.
+    fn keep(&mut self, contacts: &Constraints, slots: &Slots, start: usize, range: Range<usize>) {
+        self.kept.truncate(start);
+        self.struck.clear();
+        for first in range.clone().step_by(4 * BLOCK) {
+            let block = first..range.end.min(first + 4 * BLOCK);
+            let (ends, fates) = (&contacts.ends[block.clone()], &contacts.fates[block]);
+            let each =
+                |run: Range<usize>| ends[run.clone()].iter().zip(&fates[run]).map(|(ends, &fate)| (ends[2] > 0, fate));
+            let touches =
+                |(pushed, fate): (bool, u8)| (fate & fate::SPARE == 0) & ((fate & fate::TOUCHES != 0) | pushed);
+            list_marked(&mut self.chosen, fates.len(), |run| each(run).map(touches));
+            self.kept.extend(self.chosen.iter().map(|&place| Contact {
+                key: key_of(contacts, slots, first + place as usize),
+                impulses: [ends[place as usize][2] / 4, 0, 0],
+                features: ONE_POINT,
+                touch: Touch::Solid,
+            }));
+            let is_new = |fate: &u8| fate & (fate::SPARE | fate::NEW) == fate::NEW;
+            list_marked(&mut self.chosen, fates.len(), |run| each(run).map(|(pushed, fate)| pushed & is_new(&fate)));
+            self.struck.extend(self.chosen.iter().map(|&place| first as u32 + place));
+        }
     }
-    kept.truncate(touching);
-    struck.truncate(hits);
+
+    fn list_hits(&mut self, scene: (&State, &Slots, &Units), contacts: &Constraints) {
+        self.hits.clear();
+        for (nth, &contact) in self.struck.iter().enumerate() {
+            if let Some(&later) = self.struck.get(nth + 8) {
+                for slot in &contacts.ends[later as usize][..2] {
+                    scene.0.bodies.awake.get(*slot as usize).inspect(|body| body.prefetch());
+                }
+                prefetch(&raw const contacts.rows[later as usize]);
+            }
+            self.hits.extend(hit(scene, contacts, contact as usize));
+        }
+    }
 }
 
-fn hit(
-    state: &State,
-    slots: &Slots,
-    units: &Units,
-    contacts: &Constraints,
-    contact: usize,
-    impulse: i32,
-) -> Option<Hit> {
-    let [from, to, _, pair] = contacts.ends[contact].map(|index| index as usize);
-    let ([nx, ny, gap, _], awake) = (contacts.rows[pair], &state.bodies.awake);
+fn hit((state, slots, units): (&State, &Slots, &Units), contacts: &Constraints, contact: usize) -> Option<Hit> {
+    let ([from, to, impulse, _], [nx, ny, ..]) = (contacts.ends[contact], contacts.rows[contact]);
+    let (from, to, awake) = (from as usize, to as usize, &state.bodies.awake);
     let along = |slot: usize| awake.get(slot).map_or(0, |body| height([nx, ny], &body.velocity().raw()));
     let speed = round::shift(along(from) - along(to), 30);
     if speed < i64::from(IMPACT_SPEED) << 4 {
@@ -120,21 +137,23 @@ fn hit(
         Some(first) => (first, &awake[to]),
         None => (slots.body(state, key.ids()[0])?, slots.body(state, key.ids()[1])?),
     };
-    let point = if from == units.fixed() || (units.roles[from] | units.roles[to]) & role::SHAPED != 0 {
-        contacts.points[pair]
+    let (first, second) = (a.model.unit(), b.model.unit());
+    let point = if from == units.fixed() || (first.role() | second.role()) & role::SHAPED != 0 {
+        contacts.points[contact]
     } else {
-        let [x, y, _, radius] = units.discs[from];
-        let reach = |k: i32| round::shift(i64::from(k) * i64::from(2 * radius + gap), 31) as i32;
-        [x + reach(nx), y + reach(ny)]
+        let (from, offset) = (a.motion.centre.raw(), (b.motion.centre - a.motion.centre).raw());
+        let excess = i64::from(first.thickness() - second.thickness());
+        let middle = |k: usize| round::shift((i64::from(offset[k]) << 30) + i64::from([nx, ny][k]) * excess, 31) as i32;
+        [from[0] + middle(0), from[1] + middle(1)]
     };
     let normal = if b.id() == slots.id(to) { [nx, ny] } else { [-nx, -ny] };
     Some(Hit {
-        a: a.party,
-        b: b.party,
+        a: a.party(),
+        b: b.party(),
         colliders: key.indices(),
         point: GeometryPoint::from_raw(point),
         normal: UnitVec2::from_raw(normal),
         speed: Speed::from_raw(round::saturate(speed)),
-        impulse: ImpulseMagnitude::from_raw(real_impulse(impulse.into(), [a, b])),
+        impulse: ImpulseMagnitude::from_raw(impulse_between(impulse.into(), [first.mass, second.mass])),
     })
 }

@@ -1,24 +1,17 @@
 //! A unit's motion over a tick, across lanes: what it would do alone, and what it does after its contacts.
 
-use super::units::role;
 use crate::{
     geom::tolerance::{MARGIN, SLOP},
     lanes::{Fx, Lanes, MAX_WIDTH, Mask, ONE_LANE, Row, Vec2},
+    state::unit::role,
 };
 
 /// From Q20 m/s to raw metres a tick.
 pub const TRAVEL_SHIFT: u32 = 10;
 
-/// Runs of the rows of [`Units`](super::units::Units), which fill whole batches.
-pub struct Plans<'a> {
-    pub discs: &'a [Row],
-    pub plans: &'a mut [Row],
-    pub speeds: &'a mut [Row],
-}
-
 #[inline(always)]
 fn to_solver<L: Lanes>(velocity: Fx<L, 24>) -> Fx<L, 20> {
-    (velocity * Fx::<L, 0>::splat(velocity.lanes, 1)).round()
+    velocity.halved_from_any(4).reread()
 }
 
 #[inline(always)]
@@ -35,6 +28,7 @@ fn first_speeds<L: Lanes>(lanes: L, plan: [L::Int; 4], axis: usize, lent: Mask<L
 }
 
 /// The row of speeds that a plan starts the solver with.
+#[inline]
 pub fn first_speeds_of(plan: Row, lent: bool) -> Row {
     let lent = Fx::<_, 0>::splat(ONE_LANE, lent.into()).above(0);
     let [x, y] = [0, 1].map(|axis| first_speeds(ONE_LANE, plan.map(|value| [value]), axis, lent));
@@ -55,52 +49,70 @@ pub fn is_fast([vx, vy, x, y]: Row, thickness: i32) -> bool {
     (outruns(Vec2::splat(ONE_LANE, [x, y]), thickness) | outruns(Vec2::new(pushed(vx), pushed(vy)), thickness)).any()
 }
 
-/// Turns the velocities after and before free motion into `count` plans, with their speeds and their discs' boxes.
-pub fn make<L: Lanes>(lanes: L, count: usize, Plans { discs, plans, speeds }: Plans, boxes: &mut [Row]) {
+/// Turns the velocities after and before free motion into `count` plans, with their discs' boxes.
+pub fn make<L: Lanes>(lanes: L, count: usize, discs: &[Row], plans: &mut [Row], boxes: &mut [Row]) {
     lanes.enter(
         #[inline(always)]
         || {
             for at in (0..count).step_by(L::WIDTH) {
                 let (disc, mut plan) = (lanes.read_rows(&discs[at..]), lanes.read_rows(&plans[at..]));
                 let reach = Fx::<L, 16>::new(lanes, disc[3]) + Fx::splat(lanes, MARGIN / 2);
-                let (mut speed, mut bounds) = (plan, plan);
+                let mut bounds = plan;
                 for axis in 0..2 {
                     let (after, before) =
                         (Fx::<L, 24>::new(lanes, plan[axis]), Fx::<L, 24>::new(lanes, plan[axis + 2]));
                     // A body that touches nothing goes as far as the rigid solver's substeps would take it.
                     let free: Fx<L, 16> =
                         (before * Fx::<L, 9>::splat(lanes, 3) + after * Fx::<L, 9>::splat(lanes, 5)).round();
-                    let (first, centre) = (to_solver(after), Fx::new(lanes, disc[axis]));
-                    let pushed = to_travel(first);
-                    (plan[axis + 2], speed[axis], speed[axis + 2]) = (free.raw, first.raw, first.raw);
+                    let (pushed, centre) = (to_travel(to_solver(after)), Fx::new(lanes, disc[axis]));
+                    plan[axis + 2] = free.raw;
                     bounds[axis] = (centre - reach + free.min(pushed).min(free.of(0))).raw;
                     bounds[axis + 2] = (centre + reach + free.max(pushed).positive()).raw;
                 }
                 lanes.write_rows(plan, &mut plans[at..]);
-                lanes.write_rows(speed, &mut speeds[at..]);
                 lanes.write_rows(bounds, &mut boxes[at..]);
             }
         },
     );
 }
 
-/// Adds what the contacts did to the plans, and returns how many speeds met the limit.
-///
-/// They may shorten a travel, or take it a quarter of the inner radius aside along each axis. So a unit's middle
-/// never reaches a wall that it had no contact with.
-pub fn settle<L: Lanes>(lanes: L, roles: &[u8], Plans { discs, plans, speeds }: Plans) -> u32 {
+/// The rows of speeds that some plans start the solver with, in whole batches. None is lent yet.
+pub fn start<L: Lanes>(lanes: L, plans: &[Row], speeds: &mut [Row]) {
     lanes.enter(
         #[inline(always)]
         || {
-            let (any_lent, mut saturations) = (roles.iter().fold(0, |all, role| all | role) & role::LENT != 0, 0);
-            for (at, roles) in (0..).step_by(L::WIDTH).zip(roles.chunks(L::WIDTH)) {
-                let mut wide = [0; MAX_WIDTH];
-                if any_lent {
-                    wide.iter_mut().zip(roles).for_each(|(wide, &role)| *wide = role.into());
+            for (plans, speeds) in plans.chunks_exact(L::WIDTH).zip(speeds.chunks_exact_mut(L::WIDTH)) {
+                let plan = lanes.read_rows(plans);
+                let (x, y) = (to_solver(Fx::new(lanes, plan[0])).raw, to_solver(Fx::new(lanes, plan[1])).raw);
+                lanes.write_rows([x, y, x, y], speeds);
+            }
+        },
+    );
+}
+
+/// Adds what the contacts did to the plans of the `chosen` units, and returns how many speeds met the limit.
+///
+/// They may shorten a travel, or take it a quarter of the inner radius aside along each axis. So a unit's middle
+/// never reaches a wall that it had no contact with.
+pub fn settle<L: Lanes>(
+    lanes: L,
+    chosen: &[u32],
+    (roles, discs, speeds): (&[u8], &[Row], &[Row]),
+    plans: &mut [Row],
+) -> u32 {
+    lanes.enter(
+        #[inline(always)]
+        || {
+            let mut saturations = 0;
+            for batch in chosen.chunks(L::WIDTH) {
+                let (mut slots, mut lent) = ([0; MAX_WIDTH], [0; MAX_WIDTH]);
+                for lane in 0..L::WIDTH {
+                    let slot = batch[lane.min(batch.len() - 1)];
+                    (slots[lane], lent[lane]) = (slot as i32, roles[slot as usize].into());
                 }
-                let lent = Fx::<L, 0>::load(lanes, &wide).has(role::LENT.into());
-                let (mut plan, now) = (lanes.read_rows(&plans[at..]), lanes.read_rows(&speeds[at..]));
-                let thickness = Fx::<L, 16>::new(lanes, lanes.read_rows(&discs[at..])[3]);
+                let lent = Fx::<L, 0>::load(lanes, &lent).has(role::LENT.into());
+                let (mut plan, now) = (lanes.gather(plans, &slots), lanes.gather(speeds, &slots));
+                let thickness = Fx::<L, 16>::new(lanes, lanes.gather(discs, &slots)[3]);
                 let first = [first_speeds(lanes, plan, 0, lent), first_speeds(lanes, plan, 1, lent)];
                 let planned = [to_travel(first[0][1]), to_travel(first[1][1])];
                 let untouched = first[0][1].eq(Fx::new(lanes, now[2])) & first[1][1].eq(Fx::new(lanes, now[3]));
@@ -114,14 +126,14 @@ pub fn settle<L: Lanes>(lanes: L, roles: &[u8], Plans { discs, plans, speeds }: 
                         (velocity * one + change * Fx::<L, 4>::splat(lanes, 16), velocity.of(i32::MAX));
                     let (over, under) = ((most * one).lt(wanted), wanted.lt(-most * one));
                     plan[axis] = over.select(most, under.select(-most, velocity + change.doubled(4).reread())).raw;
-                    saturations += (over | under).bits().count_ones();
+                    saturations += ((over | under).bits() & ((1 << batch.len()) - 1)).count_ones();
 
                     let (planned, start) = (planned[axis], planned[axis].only(swept));
                     let solved = to_travel(Fx::new(lanes, now[axis + 2]));
                     let solved = solved.max(planned.min(start) - aside).min(planned.max(start) + aside);
                     plan[axis + 2] = untouched.select(Fx::new(lanes, plan[axis + 2]), solved).raw;
                 }
-                lanes.write_rows(plan, &mut plans[at..]);
+                lanes.scatter(plan, plans, &slots);
             }
             saturations
         },

@@ -7,29 +7,32 @@
 use super::plans::TRAVEL_SHIFT;
 use crate::{
     geom::tolerance::{MARGIN, SLOP},
-    lanes::{Batch, Fx, Lanes, Row, SharedRows, Vec2},
-    tick::solver::{Inertia, Place},
+    lanes::{Fx, Lanes, Mask, ONE_LANE, Row, SharedRows, Vec2},
+    tick::solver::Place,
     tuning::{MAX_PUSH_OUT, MAX_SPEED},
 };
-
-samestep_math::columns! {
-    SLOTS: [0; 2],
-    NORMAL: [30; 2],
-    SHARE: 30,
-    // One for each problem.
-    /// How fast the two may close; negative if they must part.
-    ALLOWED: [20; 2],
-    IMPULSES: [20; 2],
-}
 
 /// It carries 3,000 times the lighter unit's weight. With [`MAX_SPEED`] and a gap of 4 m, no sum leaves 32 bits.
 pub const MAX_IMPULSE: i32 = 512 << 20;
 
-/// Passes stop once none changes a speed by more than this: 1 mm/s.
+/// After the first pass, no contact changes a speed by less than this: 1 mm/s.
 const SETTLED: i32 = 1 << 10;
 
 /// 1 mm of overlap is left alone, so that what rests keeps touching.
 const RESTING_OVERLAP: i32 = SLOP / 4;
+
+/// What a pass over the contacts does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pass {
+    /// Applies the impulses that they start from.
+    WarmStart,
+    /// Settles lone pairs exactly.
+    First,
+    /// Each change is half as large again, which carries a load through a deep crowd in far fewer passes.
+    Overshoot,
+    /// Leaves no overshoot.
+    Exact,
+}
 
 /// The speed that opens an overlap in one tick, but for `spared` raw metres.
 #[inline(always)]
@@ -37,76 +40,121 @@ fn push_out<L: Lanes>(gap: Fx<L, 20>, spared: i32) -> Fx<L, 20> {
     (-gap - gap.of(spared << TRAVEL_SHIFT)).positive().min(gap.of(MAX_PUSH_OUT))
 }
 
+/// Where a contact with this gap would take an impulse, if it opens by `parting` in a tick.
 #[inline(always)]
-pub fn set_up<L: Lanes>(batch: &mut Batch<L>, [a, b, impulse, pair]: [L::Int; 4], rows: &[Row], discs: &[Row]) {
-    let lanes = batch.lanes;
-    let [nx, ny, gap, _] = lanes.gather(rows, &Fx::<L, 0>::new(lanes, pair).to_array());
-    batch.set_vec(SLOTS, Vec2::from_raw(lanes, a, b));
-    batch.set_vec(NORMAL, Vec2::from_raw(lanes, nx, ny));
-    batch.set(SHARE, Inertia::gather(batch, SLOTS, discs).share);
-    let gap: Fx<L, 20> = Fx::<L, 16>::new(lanes, gap).capped(MAX_SPEED >> TRAVEL_SHIFT).doubled(TRAVEL_SHIFT).reread();
-    // A crowd under load is too deep for the passes alone to open it. So there, units keep a quarter of the push-out.
-    let kept = push_out(gap, MARGIN).shifted_down(2).min(Fx::new(lanes, impulse));
-    batch.set_vec(ALLOWED, Vec2::new(gap.positive() - kept, gap.positive() - push_out(gap, RESTING_OVERLAP)));
-    batch.set_vec(IMPULSES, Vec2::from_raw(lanes, impulse, impulse));
+pub fn presses<L: Lanes>(gap: Fx<L, 16>, parting: Fx<L, 16>) -> Mask<L> {
+    (gap.positive() + parting).below(1) | gap.below(-RESTING_OVERLAP)
 }
 
-/// The two bodies' velocities in one problem.
-type Ends<L> = [Vec2<L, 20>; 2];
-
+/// A raw gap as a speed. The low bits, which that leaves free, hold how far the two keep parting each tick.
+///
+/// A crowd under load is too deep for the passes alone to open it. So there, units keep a quarter of the push-out.
 #[inline(always)]
-fn gather<L: Lanes>(batch: &Batch<L>, speeds: &SharedRows) -> [Ends<L>; 2] {
-    let lanes = batch.lanes;
-    let (a, b) = (speeds.gather(lanes, batch.slice(SLOTS[0])), speeds.gather(lanes, batch.slice(SLOTS[1])));
-    [
-        [Vec2::from_raw(lanes, a[0], a[1]), Vec2::from_raw(lanes, b[0], b[1])],
-        [Vec2::from_raw(lanes, a[2], a[3]), Vec2::from_raw(lanes, b[2], b[3])],
-    ]
-}
-
-/// Where a batch is in its pass, and the slot of what cannot move.
-pub type Site = (Place, i32);
-
-#[inline(always)]
-fn scatter<L: Lanes>(batch: &Batch<L>, [kept, moving]: [Ends<L>; 2], speeds: &mut SharedRows, (place, fixed): Site) {
-    for end in 0..2 {
-        let row = [kept[end].x.raw, kept[end].y.raw, moving[end].x.raw, moving[end].y.raw];
-        let slots = batch.get(SLOTS[end]);
-        speeds.scatter(batch.lanes, row, &place.targets(slots, slots.eq(slots.of(fixed))).to_array());
+pub fn slack(gap: i32, load: i32) -> i32 {
+    if (-MARGIN..MAX_SPEED >> TRAVEL_SHIFT).contains(&gap) {
+        return gap << TRAVEL_SHIFT;
     }
+    let gap = Fx::<_, 20>::splat(ONE_LANE, gap).capped(MAX_SPEED >> TRAVEL_SHIFT).doubled(TRAVEL_SHIFT);
+    gap.get() | (push_out(gap, MARGIN).get() / 4).min(load) >> TRAVEL_SHIFT
 }
 
+/// In each problem, how fast the two may close; negative if they must part.
 #[inline(always)]
-fn push<L: Lanes>(batch: &Batch<L>, [a, b]: Ends<L>, impulse: Fx<L, 20>) -> Ends<L> {
-    let whole: Vec2<L, 20> = batch.vec(NORMAL).scaled(impulse);
-    let first = whole.scaled(batch.get(SHARE));
-    [(a - first).capped(MAX_SPEED), (b + (whole - first)).capped(MAX_SPEED)]
+fn allowed<L: Lanes>(slack: Fx<L, 20>) -> [Fx<L, 20>; 2] {
+    let kept = slack & slack.of((1 << TRAVEL_SHIFT) - 1);
+    let gap = slack - kept;
+    [gap.positive() - kept.doubled(TRAVEL_SHIFT), gap.positive() - push_out(gap, RESTING_OVERLAP)]
 }
 
-#[inline(always)]
-pub fn warm_start<L: Lanes>(batch: &Batch<L>, speeds: &mut SharedRows, site: Site) {
-    let [kept, _] = gather(batch, speeds);
-    let pushed = push(batch, kept, batch.get(IMPULSES[0]));
-    scatter(batch, [pushed, pushed], speeds, site);
+/// One problem of a contact in each lane.
+#[derive(Clone, Copy)]
+struct Problem<L: Lanes> {
+    ends: [Vec2<L, 20>; 2],
+    impulse: Fx<L, 20>,
+    allowed: Fx<L, 20>,
 }
 
-/// With `overshoot` each change is half as large again, which carries a load through a deep crowd in far fewer passes.
-/// Returns whether some speed changed by more than [`SETTLED`].
-#[inline(always)]
-pub fn solve<L: Lanes>(batch: &mut Batch<L>, speeds: &mut SharedRows, site: Site, overshoot: bool) -> bool {
-    let (mut problems, mut largest) = (gather(batch, speeds), Fx::splat(batch.lanes, 0));
-    for problem in 0..2 {
-        let ([a, b], before) = (problems[problem], batch.get(IMPULSES[problem]));
-        let parting: Fx<L, 20> = batch.vec(NORMAL).dot(b - a).round();
-        let mut excess = parting + batch.get(ALLOWED[problem]);
-        if overshoot {
-            excess = excess.capped(MAX_IMPULSE) + excess.capped(MAX_IMPULSE).halved(1);
+impl<L: Lanes> Problem<L> {
+    #[inline(always)]
+    fn equals(&self, other: &Self) -> bool {
+        let ([a, b], [c, d]) = (self.ends, other.ends);
+        let speeds = a.x.eq(c.x) & a.y.eq(c.y) & b.x.eq(d.x) & b.y.eq(d.y);
+        !(!(speeds & self.impulse.eq(other.impulse) & self.allowed.eq(other.allowed))).any()
+    }
+
+    #[inline(always)]
+    fn push(&mut self, impulse: Fx<L, 20>, normal: Vec2<L, 30>, share: Fx<L, 30>) {
+        let whole: Vec2<L, 20> = normal.scaled(impulse);
+        let (first, [a, b]) = (whole.scaled(share), self.ends);
+        self.ends = [(a - first).capped(MAX_SPEED), (b + (whole - first)).capped(MAX_SPEED)];
+    }
+
+    /// Returns the change of impulse.
+    #[inline(always)]
+    fn solve(&mut self, pass: Pass, normal: Vec2<L, 30>, share: Fx<L, 30>) -> Fx<L, 20> {
+        let mut change = self.impulse;
+        if pass != Pass::WarmStart {
+            let mut excess = normal.dot(self.ends[1] - self.ends[0]).round() + self.allowed;
+            if pass == Pass::Overshoot {
+                excess = excess.capped(MAX_IMPULSE) + excess.capped(MAX_IMPULSE).halved(1);
+            }
+            change = (self.impulse - excess).positive().min(excess.of(MAX_IMPULSE)) - self.impulse;
+            change = change.only(change.abs().above(if pass == Pass::First { 0 } else { SETTLED }));
+            self.impulse = self.impulse + change;
         }
-        let after = (before - excess).positive().min(before.of(MAX_IMPULSE));
-        batch.set(IMPULSES[problem], after);
-        problems[problem] = push(batch, [a, b], after - before);
-        largest = largest.max((after - before).abs());
+        self.push(change, normal, share);
+        change
     }
-    scatter(batch, problems, speeds, site);
-    largest.above(SETTLED).any()
+}
+
+/// What a pass works on.
+pub struct Lists<'a> {
+    /// For each contact: the Q30 normal, the [`slack`] and the first body's share of an impulse.
+    pub rows: &'a [Row],
+    /// For each contact: the two slots, and the impulse of each problem.
+    pub ends: SharedRows<'a>,
+    pub speeds: SharedRows<'a>,
+    /// The slot of what cannot move.
+    pub fixed: i32,
+}
+
+/// Solves a batch of contacts that share no unit, but for repeats. Returns their slots, and where they changed.
+#[inline(always)]
+pub fn solve<L: Lanes>(
+    lanes: L,
+    contacts: &[i32],
+    Lists { rows, ends, speeds, fixed }: &mut Lists,
+    (pass, place): (Pass, Place),
+) -> ([Fx<L, 0>; 2], Mask<L>) {
+    let ([nx, ny, slack, share], [from, to, impulses @ ..]) =
+        (lanes.gather(rows, contacts), ends.gather(lanes, contacts));
+    let (normal, share, slots) =
+        (Vec2::from_raw(lanes, nx, ny), Fx::new(lanes, share), [Fx::new(lanes, from), Fx::new(lanes, to)]);
+    let (a, b) = (speeds.gather(lanes, &slots[0].to_array()), speeds.gather(lanes, &slots[1].to_array()));
+    let allowed = allowed(Fx::new(lanes, slack));
+    let mut kept = Problem {
+        ends: [Vec2::from_raw(lanes, a[0], a[1]), Vec2::from_raw(lanes, b[0], b[1])],
+        impulse: Fx::new(lanes, impulses[0]),
+        allowed: allowed[0],
+    };
+    let mut moving = Problem {
+        ends: [Vec2::from_raw(lanes, a[2], a[3]), Vec2::from_raw(lanes, b[2], b[3])],
+        impulse: Fx::new(lanes, impulses[1]),
+        allowed: allowed[1],
+    };
+    // They differ only near an overlap.
+    let same = kept.equals(&moving);
+    let mut change = kept.solve(pass, normal, share);
+    if same {
+        moving = kept;
+    } else {
+        change = change | moving.solve(pass, normal, share);
+    }
+    ends.scatter(lanes, [from, to, kept.impulse.raw, moving.impulse.raw], contacts);
+    let slots = [place.targets(slots[0], slots[0].eq(slots[0].of(*fixed))), slots[1]];
+    for end in 0..2 {
+        let row = [kept.ends[end].x.raw, kept.ends[end].y.raw, moving.ends[end].x.raw, moving.ends[end].y.raw];
+        speeds.scatter(lanes, row, &slots[end].to_array());
+    }
+    (slots, change.has(!0))
 }

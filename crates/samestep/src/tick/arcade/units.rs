@@ -1,42 +1,34 @@
 //! The awake bodies as the arcade stage sees them, and the way back to the state.
 
-use super::plans::{self, Plans};
+use super::plans;
 use crate::{
     Aabb, Body, BodyId, Filter, LinearVelocity, Position,
-    geom::{Hull, tolerance::MARGIN},
-    lanes::{Lanes, MAX_WIDTH, Row, Workers, prefetch},
+    geom::{Hull, sort::list_marked, tolerance::MARGIN},
+    lanes::{Lanes, MAX_WIDTH, Row, Workers},
     report::Report,
     round,
     state::{
         State,
-        body::{Course, in_world},
-        unit::Unit,
+        body::{Course, Motion, in_world},
+        unit::role,
     },
     tick::{
-        slots::Slots,
+        slots::{Slots, note_ids},
         solver::{free_velocity, saturated, sinks},
     },
     tuning::{STILL_TICKS, STILL_TRAVEL},
 };
 use alloc::vec::Vec;
+use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 /// The fewest units that are worth a thread.
-const SHARE: usize = 1024;
+pub const SHARE: usize = 1024;
+
+/// The rows of more units than this are mostly outside a core's own cache.
+pub const CACHED: usize = 1 << 15;
 
 /// So many bodies are read at a time that their rows stay in the cache.
 pub const BLOCK: usize = 256;
-
-/// The bits of a role. A body with none is left to the rigid stages.
-pub mod role {
-    pub const UNIT: u8 = 1;
-    /// The rigid stages move it first.
-    pub const LENT: u8 = 1 << 1;
-    /// It is no disc.
-    pub const SHAPED: u8 = 1 << 2;
-    pub const CAN_SLEEP: u8 = 1 << 3;
-    /// Its filter is not the [common](super::Units::filter) one.
-    pub const OWN_FILTER: u8 = 1 << 4;
-}
 
 /// Each list has an entry for each awake body. The rows go on with one for what cannot move, in whole batches.
 #[derive(Default)]
@@ -51,13 +43,15 @@ pub struct Units {
     pub plans: Vec<Row>,
     /// All that the body may cover on its way.
     pub boxes: Vec<Row>,
-    /// The filter of the first unit.
-    common: Filter,
-    /// Every body's filter, if they are not all the common one, or if it does not meet itself.
+    /// 0 until a contact changes its speeds; then the number of the next pass. In the end, whether it moved.
+    pub stirred: Vec<u8>,
+    /// Every body's filter, unless all are the default.
     pub filters: Vec<Filter>,
     /// Whether some unit is no disc.
     pub any_shaped: bool,
     saturations: u32,
+    /// Each thread's stirred units.
+    chosen: Vec<Vec<u32>>,
 }
 
 /// A unit's collider, placed.
@@ -77,49 +71,51 @@ fn box_of(body: &Body) -> Aabb {
     bounds.swept(travel).grown(arc.min(body.model.core_reach.into()) as i32).grown(MARGIN / 2)
 }
 
-/// What every body is read with.
-#[derive(Clone, Copy)]
-struct Surroundings {
-    gravity: [i32; 2],
-    filter: Filter,
-}
-
 /// Fills in each body's role and disc, and in its plan the velocities after and before free motion. Returns how many
 /// met the limit.
-fn read(bodies: &[Body], world: Surroundings, roles: &mut [u8], discs: &mut [Row], plans: &mut [Row]) -> u32 {
-    let (fall, mut saturations) = (world.gravity.map(|pull| round::shift(pull.into(), 6)), 0);
-    for (slot, (body, (role, (disc, plan)))) in
-        bodies.iter().zip(roles.iter_mut().zip(discs.iter_mut().zip(plans))).enumerate()
-    {
-        if let Some(later) = bodies.get(slot + 16) {
-            prefetch(&raw const later.model.unit);
-        }
-        let motion = &body.motion;
-        let Some(unit) = body.model.unit.as_ref().filter(|_| motion.course == Course::Steady) else {
-            (*role, *disc, *plan) = (0, [0; 4], [0; 4]);
-            continue;
-        };
+fn read(bodies: &[Body], gravity: [i32; 2], roles: &mut [u8], discs: &mut [Row], plans: &mut [Row]) -> u32 {
+    let ([fall_x, fall_y], mut saturations) = (gravity.map(|pull| round::shift(pull.into(), 6) as i32), 0);
+    for (body, (role, (disc, plan))) in bodies.iter().zip(roles.iter_mut().zip(discs.iter_mut().zip(plans))) {
+        let (motion, unit) = (&body.motion, body.model.unit());
         let ([x, y], [vx, vy]) = (motion.centre.raw(), motion.velocity.raw());
-        let wanted = if unit.falls_plainly && motion.push[0] | motion.push[1] == 0 {
-            [i64::from(vx) + fall[0], i64::from(vy) + fall[1], 0]
+        (*role, *disc) = (unit.role(), [x, y, unit.mass as i32, unit.thickness()]);
+        // Under 64 m/s, no fall reaches the limit.
+        let is_slow = (vx.wrapping_add(1 << 30) | vy.wrapping_add(1 << 30)) >= 0;
+        let is_free = motion.push[0] | motion.push[1] == 0;
+        if is_slow
+            & is_free
+            & (unit.role() & (role::UNIT | role::OWN_FALL) == role::UNIT)
+            & (motion.course == Course::Steady)
+        {
+            *plan = [vx + fall_x, vy + fall_y, vx, vy];
+        } else if unit.role() != 0 && motion.course == Course::Steady {
+            let [x, y, _] = free_velocity(body, gravity);
+            let (after, clamped) = saturated([x, y, 0]);
+            (*plan, saturations) = ([after[0], after[1], vx, vy], saturations + u32::from(clamped));
         } else {
-            let [x, y, _] = free_velocity(body, world.gravity);
-            [x, y, 0]
-        };
-        let (after, clamped) = saturated(wanted);
-        saturations += u32::from(clamped);
-        (*disc, *plan) = ([x, y, unit.mass as i32, unit.thickness], [after[0], after[1], vx, vy]);
-        *role = role_of(unit, world.filter);
+            (*role, *disc, *plan) = (0, [0; 4], [0; 4]);
+        }
     }
     saturations
 }
 
+/// Returns whether it met the edge of the world.
 #[inline(always)]
-fn role_of(unit: &Unit, common: Filter) -> u8 {
-    role::UNIT
-        | (role::SHAPED * u8::from(!unit.is_disc))
-        | (role::CAN_SLEEP * u8::from(unit.can_sleep))
-        | (role::OWN_FILTER * u8::from(unit.filter != common))
+fn move_unit(motion: &mut Motion, role: u8, [vx, vy, x, y]: Row) -> bool {
+    const TRAVEL: i32 = STILL_TRAVEL as i32;
+    let is_under = |value: i32, limit: i32| (value.wrapping_add(limit - 1) as u32) < 2 * limit as u32 - 1;
+    let is_still =
+        is_under(x, TRAVEL) && is_under(y, TRAVEL) && is_under(vx, TRAVEL << 14) && is_under(vy, TRAVEL << 14);
+    motion.still = if is_still && role & role::CAN_SLEEP != 0 { (motion.still + 1).min(STILL_TICKS) } else { 0 };
+    (motion.velocity, motion.push) = (LinearVelocity::from_raw([vx, vy]), [0; 3]);
+    let target = [motion.centre.raw()[0] + x, motion.centre.raw()[1] + y];
+    if is_under(target[0], 1 << 30) && is_under(target[1], 1 << 30) {
+        motion.centre = Position::from_raw(target);
+        return false;
+    }
+    core::hint::cold_path();
+    motion.centre = in_world(Position::from_raw(target));
+    true
 }
 
 /// Replaces the box that a body would have as a disc.
@@ -145,7 +141,7 @@ impl Units {
 
     #[inline]
     pub fn filter(&self, slot: usize) -> Filter {
-        self.filters.get(slot).copied().unwrap_or(self.common)
+        self.filters.get(slot).copied().unwrap_or_default()
     }
 
     /// A unit's collider, placed.
@@ -155,36 +151,41 @@ impl Units {
         if self.roles[slot] & role::SHAPED == 0 { Hull::from_rows([[x, y, 0, 0]], radius) } else { place(&awake[slot]) }
     }
 
-    pub fn muster<L: Lanes>(&mut self, (lanes, workers): (L, Workers), state: &State, slots: &Slots) {
-        let (awake, count) = (&state.bodies.awake[..], state.bodies.awake.len());
-        let rows = (count + 1).next_multiple_of(MAX_WIDTH);
+    /// Reads the awake bodies, and indexes their `slots`.
+    pub fn muster<L: Lanes>(&mut self, (lanes, workers): (L, Workers), state: &State, slots: &mut Slots) {
+        let (awake, count, gravity) = (&state.bodies.awake[..], state.bodies.awake.len(), state.settings.gravity.raw());
+        let rows = (count + 1).next_multiple_of(MAX_WIDTH) + sinks(workers);
         self.roles.resize(count, 0);
-        for list in [&mut self.discs, &mut self.speeds, &mut self.plans, &mut self.boxes] {
-            list.resize(rows + sinks(workers), [0; 4]);
+        self.boxes = core::mem::take(&mut self.speeds);
+        for list in [&mut self.discs, &mut self.plans, &mut self.boxes] {
+            list.resize(rows, [0; 4]);
             list[count..].fill([0; 4]);
         }
-        self.common = awake.iter().find_map(|body| body.model.unit).map(|unit| unit.filter).unwrap_or_default();
-        let world = Surroundings { gravity: state.settings.gravity.raw(), filter: self.common };
-        let lists = (
-            &mut self.roles[..],
-            &mut self.discs[..],
-            &mut self.boxes[..],
-            (&mut self.plans[..], &mut self.speeds[..]),
-        );
-        self.saturations = workers.share(count, SHARE, lists, |part, (roles, discs, boxes, (plans, speeds))| {
-            let mut saturations = 0;
-            for (at, bodies) in (0..).step_by(BLOCK).zip(awake[part.range].chunks(BLOCK)) {
-                let (roles, discs) = (&mut roles[at..][..bodies.len()], &mut discs[at..]);
-                saturations += read(bodies, world, roles, discs, &mut plans[at..]);
-                let rows = Plans { discs, plans: &mut plans[at..], speeds: &mut speeds[at..] };
-                plans::make(lanes, bodies.len(), rows, &mut boxes[at..]);
-                for (slot, &role) in roles.iter().enumerate() {
-                    if role & (role::UNIT | role::SHAPED) != role::UNIT {
-                        mend_box(&bodies[slot], role, discs[slot], &mut boxes[at + slot]);
+        self.stirred.clear();
+        self.stirred.resize(rows, 0);
+        let renumbered = AtomicBool::new(false);
+        slots.index_with(count, |ids| {
+            let lists = ((ids, &mut self.roles[..]), &mut self.discs[..], &mut self.boxes[..], &mut self.plans[..]);
+            self.saturations = workers.share(count, SHARE, lists, |part, ((ids, roles), discs, boxes, plans)| {
+                let (mut saturations, mut changed) = (0, false);
+                for (at, bodies) in (0..).step_by(BLOCK).zip(awake[part.range].chunks(BLOCK)) {
+                    let (roles, discs) = (&mut roles[at..][..bodies.len()], &mut discs[at..]);
+                    saturations += read(bodies, gravity, roles, discs, &mut plans[at..]);
+                    changed |= note_ids(&mut ids[at..], bodies);
+                    plans::make(lanes, bodies.len(), discs, &mut plans[at..], &mut boxes[at..]);
+                    let is_disc = |role: u8| role & (role::UNIT | role::SHAPED) == role::UNIT;
+                    if !roles.iter().fold(true, |all, &role| all & is_disc(role)) {
+                        for (slot, &role) in roles.iter().enumerate().filter(|unit| !is_disc(*unit.1)) {
+                            mend_box(&bodies[slot], role, discs[slot], &mut boxes[at + slot]);
+                        }
                     }
                 }
-            }
-            saturations
+                if changed {
+                    renumbered.store(true, Relaxed);
+                }
+                saturations
+            });
+            renumbered.into_inner()
         });
         self.boxes.truncate(count);
         for slot in state.joints.awake.iter().flat_map(|joint| [joint.id.a, joint.id.b]).filter_map(|id| slots.get(id))
@@ -194,9 +195,21 @@ impl Units {
         let roles = self.all_roles();
         self.any_shaped = roles & role::SHAPED != 0;
         self.filters.clear();
-        if roles & role::OWN_FILTER != 0 || !self.common.meets(self.common) {
-            self.filters.extend(awake.iter().map(|body| body.model.unit.map_or(world.filter, |unit| unit.filter)));
+        if roles & role::OWN_FILTER != 0 {
+            let filter = |body: &Body| body.collider(0).map(|collider| collider.filter).unwrap_or_default();
+            self.filters.extend(awake.iter().map(filter));
         }
+    }
+
+    /// Makes the speeds, in the memory of the boxes, which have served.
+    pub fn start<L: Lanes>(&mut self, (lanes, workers): (L, Workers)) {
+        self.speeds = core::mem::take(&mut self.boxes);
+        self.speeds.resize(self.plans.len(), [0; 4]);
+        let rows = self.fixed().next_multiple_of(MAX_WIDTH);
+        workers.share(rows, SHARE, &mut self.speeds[..rows], |part, speeds| {
+            plans::start(lanes, &self.plans[part.range], speeds);
+            0
+        });
     }
 
     /// Whether a unit goes more than half its inner radius in this tick.
@@ -215,39 +228,56 @@ impl Units {
         let ([vx, vy], [x, y], from) = (body.velocity().raw(), body.motion.centre.raw(), self.discs[slot]);
         self.plans[slot] = [vx, vy, x - from[0], y - from[1]];
         self.speeds[slot] = plans::first_speeds_of(self.plans[slot], true);
+        self.stirred[slot] = 1;
     }
 
     /// Adds what the contacts did to the plans.
     pub fn settle<L: Lanes>(&mut self, (lanes, workers): (L, Workers)) {
-        let lists = (&mut self.plans[..], &mut self.speeds[..]);
-        self.saturations += workers.share(self.roles.len(), SHARE, lists, |part, (plans, speeds)| {
-            plans::settle(
-                lanes,
-                &self.roles[part.range.clone()],
-                Plans { discs: &self.discs[part.range.start..], plans, speeds },
-            )
-        });
+        let saturations = AtomicU32::new(self.saturations);
+        let _ = workers.share_with(
+            &mut self.chosen,
+            [self.roles.len(), SHARE],
+            &mut self.plans[..],
+            |part, plans, chosen| {
+                for (at, first) in (0..).step_by(SHARE).zip(part.range.clone().step_by(SHARE)) {
+                    let stirred = &self.stirred[first..part.range.end.min(first + SHARE)];
+                    list_marked(chosen, stirred.len(), |run| stirred[run].iter().map(|&pass| pass != 0));
+                    let rows = (&self.roles[first..], &self.discs[first..], &self.speeds[first..]);
+                    match plans::settle(lanes, chosen, rows, &mut plans[at..]) {
+                        0 => {}
+                        count => _ = saturations.fetch_add(count, Relaxed),
+                    }
+                }
+            },
+        );
+        self.saturations = saturations.into_inner();
     }
 
     /// Writes the new positions and velocities to the state, and lists the units that moved.
-    pub fn advance(&self, workers: Workers, state: &mut State, slots: &Slots, report: &mut Report) {
-        let at_edge = workers.share(self.roles.len(), SHARE, &mut state.bodies.awake[..], |part, awake| {
-            let (units, mut at_edge) = (self.roles[part.range.clone()].iter().zip(&self.plans[part.range]), 0);
-            for (body, (&role, &[vx, vy, x, y])) in awake.iter_mut().zip(units).filter(|unit| *unit.1.0 != 0) {
-                let motion = &mut body.motion;
-                let target = [motion.centre.raw()[0] + x, motion.centre.raw()[1] + y];
-                (motion.centre, motion.velocity) =
-                    (in_world(Position::from_raw(target)), LinearVelocity::from_raw([vx, vy]));
-                at_edge += u32::from(motion.centre.raw() != target);
-                motion.push = [0; 3];
-                let fastest = (vx.abs().max(vy.abs()) >> 14).max(x.abs()).max(y.abs());
-                let is_still = (i64::from(fastest) < STILL_TRAVEL) & (role & role::CAN_SLEEP != 0);
-                motion.still = (motion.still + 1).min(STILL_TICKS) * u8::from(is_still);
+    pub fn advance(&mut self, workers: Workers, state: &mut State, slots: &Slots, report: &mut Report) {
+        let at_edge = workers.share(
+            self.roles.len(),
+            SHARE,
+            (&mut state.bodies.awake[..], &mut self.stirred[..]),
+            |part, (awake, moved)| {
+                let (units, mut at_edge) = (self.roles[part.range.clone()].iter().zip(&self.plans[part.range]), 0);
+                for ((body, moved), (&role, &plan)) in awake.iter_mut().zip(moved).zip(units) {
+                    *moved = u8::from(role != 0 && plan[2] | plan[3] != 0);
+                    if role != 0 {
+                        at_edge += u32::from(move_unit(&mut body.motion, role, plan));
+                    }
+                }
+                at_edge
+            },
+        );
+        report.moved.clear();
+        for (ids, moved) in slots.ids().chunks(32).zip(self.stirred.chunks(32)) {
+            if moved.iter().fold(1, |all, moved| all & moved) == 1 {
+                report.moved.extend(ids.iter().map(|&id| BodyId(id)));
+            } else {
+                report.list_moved(ids.iter().zip(moved).map(|(&id, &moved)| (BodyId(id), moved != 0)));
             }
-            at_edge
-        });
-        let marks = self.roles.iter().zip(&self.plans).map(|(&role, plan)| (role != 0) & (plan[2] | plan[3] != 0));
-        report.list_moved(slots.ids().iter().map(|&id| BodyId(id)).zip(marks));
+        }
         report.counters.saturations = report.counters.saturations.saturating_add(self.saturations + at_edge);
     }
 }

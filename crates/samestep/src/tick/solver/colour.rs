@@ -5,7 +5,7 @@
 
 use crate::lanes::{Batch, Batches, Fx, Lanes, Mask, Row, SharedRows, Split, Workers};
 use alloc::vec::Vec;
-use core::ops::Range;
+use core::{hint::cold_path, ops::Range};
 
 /// A constraint between two bodies.
 #[derive(Clone, Copy, Default)]
@@ -58,6 +58,12 @@ pub struct Place {
 }
 
 impl Place {
+    /// The start of one thread's lanes, in a pass over `rows` rows that end with the [`sinks`].
+    #[inline]
+    pub fn new(lane: usize, thread: usize, rows: usize) -> Self {
+        Self { lane, sink: (rows - 1 - SINK * thread) as i32 }
+    }
+
     /// The rows to write for these slots. No other batch reads the sink, so none has to wait for this one.
     #[inline(always)]
     pub fn targets<L: Lanes>(self, slots: Fx<L, 0>, fixed: Mask<L>) -> Fx<L, 0> {
@@ -78,8 +84,12 @@ pub struct Colouring {
     /// For each node: the shared colours in use; and, once some node needs them, how many of the others.
     used: Vec<u32>,
     extra: Vec<u32>,
-    /// For each colour of each group: the constraints of each class.
-    counts: Vec<[u32; CLASSES as usize]>,
+    /// For each link: how many of its colour and class come before it in its group.
+    ranks: Vec<u32>,
+    /// For each colour of each group: the constraints of each class, in each thread's share of the links.
+    counts: Vec<u32>,
+    /// How many counts a colour has.
+    stride: u32,
 }
 
 /// The colours of one group.
@@ -89,39 +99,67 @@ pub struct Colours<'a>(&'a [u32]);
 impl Colouring {
     /// `spare` is the item for lanes left over.
     #[inline]
-    pub fn arrange<L: Lanes>(&mut self, links: impl Links, slots: usize, groups: &super::Groups, spare: i32) {
-        self.colour(links.clone(), slots, groups);
+    pub fn arrange<L: Lanes>(
+        &mut self,
+        links: impl Links,
+        slots: usize,
+        (groups, workers): (&super::Groups, Workers),
+        spare: i32,
+    ) {
+        // Sorted by class alone, a colour would give one thread all the idle constraints.
+        self.stride = CLASSES * if groups.len() == 1 { workers.parts(links.len(), 4 * SHARE) as u32 } else { 1 };
+        self.colour(links.clone(), slots);
+        self.divide(links.clone(), groups);
         self.lay_out(links, L::WIDTH as u32, spare);
     }
 
-    /// Leaves each link's place in `counts`, flattened, in `places`.
-    fn colour(&mut self, links: impl Links, slots: usize, groups: &super::Groups) {
+    /// Leaves each link's place in `counts` in `places`.
+    fn colour(&mut self, links: impl Links, slots: usize) {
         self.used.clear();
         self.used.resize(if links.len() == 0 { 0 } else { slots + 1 }, 0);
         self.extra.clear();
+        self.counts.clear();
         self.places.resize(links.len(), 0);
-        self.groups.clear();
-        self.groups.resize(groups.len() + 1, 0);
-        let (used, mut most) = (&mut self.used[..], 0);
-        for (link, place) in links.clone().zip(&mut self.places) {
+        self.ranks.resize(links.len(), 0);
+        let (used, mut counts) = (&mut self.used[..], &mut self.counts[..]);
+        // The share of each link, Q32.
+        let (stride, mut share) = (self.stride, 0);
+        let step = (u64::from(stride / CLASSES) << 32) / links.len().max(1) as u64;
+        for (link, (place, rank)) in links.zip(self.places.iter_mut().zip(&mut self.ranks)) {
             let (a, b) = (link.nodes[0] as usize, link.nodes[1] as usize);
             let (first, second) = (used[a], used[b]);
-            let mut colour = (first | second).trailing_ones();
-            if colour < SHARED_COLOURS {
+            let colour = if first | second != u32::MAX {
+                let free = (!(first | second)).isolate_lowest_one();
                 // Node 0 is no body, so it takes no colour.
-                used[a] = first | u32::from(a != 0) << colour;
-                used[b] = second | u32::from(b != 0) << colour;
+                used[a] = first | if a == 0 { 0 } else { free };
+                used[b] = second | if b == 0 { 0 } else { free };
+                free.trailing_zeros()
             } else {
+                cold_path();
                 self.extra.resize(used.len(), 0);
                 let extra = self.extra[a].max(self.extra[b]);
-                (self.extra[a], self.extra[b], colour) = (extra + 1, extra + 1, colour + extra);
+                (self.extra[a], self.extra[b]) = (extra + 1, extra + 1);
                 self.extra[0] = 0;
+                SHARED_COLOURS + extra
+            };
+            *place = stride * colour + CLASSES * (share >> 32) as u32 + u32::from(link.class);
+            share += step;
+            if counts.len() <= *place as usize {
+                cold_path();
+                self.counts.resize(((colour + 1) * stride) as usize, 0);
+                counts = &mut self.counts[..];
             }
-            (*place, most) = (CLASSES * colour + u32::from(link.class), most.max(colour + 1));
+            *rank = counts[*place as usize];
+            counts[*place as usize] += 1;
         }
+    }
+
+    /// Gives each group colours of its own.
+    fn divide(&mut self, links: impl Links, groups: &super::Groups) {
+        self.groups.clear();
+        self.groups.resize(groups.len() + 1, 0);
         if let [_, end] = &mut self.groups[..] {
-            *end = most;
-            return;
+            return *end = self.counts.len() as u32 / self.stride;
         }
         for (link, &place) in links.clone().zip(&self.places) {
             let colours = &mut self.groups[groups.of(&link) + 1];
@@ -130,21 +168,20 @@ impl Colouring {
         for group in 1..self.groups.len() {
             self.groups[group] += self.groups[group - 1];
         }
-        for (link, place) in links.clone().zip(&mut self.places) {
+        self.counts.clear();
+        self.counts.resize((self.groups[groups.len()] * CLASSES) as usize, 0);
+        let counts = &mut self.counts[..];
+        for (link, (place, rank)) in links.zip(self.places.iter_mut().zip(&mut self.ranks)) {
             *place += CLASSES * self.groups[groups.of(&link)];
+            *rank = counts[*place as usize];
+            counts[*place as usize] += 1;
         }
     }
 
     fn lay_out(&mut self, links: impl Links, width: u32, spare: i32) {
-        self.counts.clear();
-        self.counts.resize(self.groups.last().map_or(0, |&end| end as usize), [0; _]);
-        let counts = self.counts.as_flattened_mut();
-        for &place in &self.places {
-            counts[place as usize] += 1;
-        }
         self.starts.clear();
         let mut end = 0;
-        for classes in &mut self.counts {
+        for classes in self.counts.chunks_mut(self.stride as usize) {
             self.starts.push(end);
             for count in classes {
                 end += core::mem::replace(count, end);
@@ -154,10 +191,9 @@ impl Colouring {
         self.starts.push(end);
         self.order.clear();
         self.order.resize(end as usize, spare);
-        let (order, counts) = (&mut self.order[..], self.counts.as_flattened_mut());
-        for (link, place) in links.clone().zip(&mut self.places) {
-            let next = &mut counts[*place as usize];
-            *place = core::mem::replace(next, *next + 1);
+        let (order, firsts) = (&mut self.order[..], &self.counts[..]);
+        for (link, (place, rank)) in links.zip(self.places.iter_mut().zip(&self.ranks)) {
+            *place = firsts[*place as usize] + rank;
             order[*place as usize] = link.item as i32;
         }
     }
@@ -175,6 +211,12 @@ impl Colours<'_> {
         self.0[0] as usize..self.0[self.0.len() - 1] as usize
     }
 
+    /// The places of each.
+    #[inline]
+    pub fn each(self) -> impl Iterator<Item = Range<usize>> {
+        self.0.array_windows().map(|&[start, end]| start as usize..end as usize)
+    }
+
     /// Runs `kernel` on every batch, and returns whether it was true of any. It may write only the rows of its batch's
     /// [targets](Place::targets), and read only those of its bodies. `rows` ends with the [`sinks`].
     #[inline]
@@ -185,7 +227,7 @@ impl Colours<'_> {
         rows: &mut [Row],
         kernel: impl Fn(&mut Batch<L>, &mut SharedRows, Place) -> bool + Sync,
     ) -> bool {
-        let (all, last_row) = (self.lanes(), rows.len() - 1);
+        let (all, row_count) = (self.lanes(), rows.len());
         if all.is_empty() {
             return false;
         }
@@ -194,7 +236,7 @@ impl Colours<'_> {
             lanes.enter(
                 #[inline(always)]
                 || {
-                    let (mut place, mut any) = (Place { lane: first, sink: (last_row - SINK * part) as i32 }, false);
+                    let (mut place, mut any) = (Place::new(first, part, row_count), false);
                     for mut batch in batches {
                         if outgrows_cache {
                             batch.prefetch_next();
@@ -212,8 +254,8 @@ impl Colours<'_> {
             return run(0, all.start, batches, rows);
         }
         let mut any = false;
-        for &[start, end] in self.0.array_windows() {
-            let (start, len) = (start as usize, (end - start) as usize);
+        for places in self.each() {
+            let (start, len) = (places.start, places.len());
             let colour;
             (colour, batches) = batches.split(len);
             any |= 0 < workers.share(len, SHARE, colour, |part, batches| {

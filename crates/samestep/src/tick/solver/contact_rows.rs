@@ -12,6 +12,7 @@ use crate::{
     tuning::{ALIKE_MASSES, IMPACT_SPEED, TILT_OVERSHOOT},
 };
 use alloc::vec::Vec;
+use core::ops::Range;
 
 // In the order that the passes read them. Masses and couplings are negated, so that a pass only adds products.
 samestep_math::columns! {
@@ -205,7 +206,13 @@ fn set_up_block<L: Lanes>(
 }
 
 impl ContactRows {
-    pub fn arrange<L: Lanes>(&mut self, links: &[Link], records: &mut [Record], fixed: usize, groups: &Groups) {
+    pub fn arrange<L: Lanes>(
+        &mut self,
+        links: &[Link],
+        records: &mut [Record],
+        fixed: usize,
+        groups: (&Groups, Workers),
+    ) {
         let spare = records.len() - 1;
         records[spare] = [[0; 4], [0; 4], [fixed as i32, fixed as i32, 0, 0], [0; 4]];
         self.colouring.arrange::<L>(links.iter().copied(), fixed, groups, spare as i32);
@@ -266,8 +273,8 @@ impl ContactRows {
 
     /// Each link's three impulses with a quarter of its total, and the speed at which it was closing.
     #[inline]
-    pub fn results(&self) -> impl Iterator<Item = (Row, i32)> {
+    pub fn results(&self, links: Range<usize>) -> impl Iterator<Item = (Row, i32)> {
         let (results, closing) = (&self.results[..], &self.closing[..self.results.len()]);
-        self.colouring.places.iter().map(move |&place| (results[place as usize], closing[place as usize]))
+        self.colouring.places[links].iter().map(move |&place| (results[place as usize], closing[place as usize]))
     }
 }

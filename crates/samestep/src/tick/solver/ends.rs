@@ -72,6 +72,18 @@ impl<L: Lanes> Ends<L> {
     }
 }
 
+/// The first body's inverse mass over the sum of both, given their masses.
+#[inline(always)]
+pub fn share_of_first<L: Lanes>(first: Fx<L, 14>, second: Fx<L, 14>) -> Fx<L, 30> {
+    // Masses are unsigned, and their sum must stay under 2³⁰.
+    let (heavy, low_bits) = ((first | second).has(!0 << 29), first.of((1 << 29) - 1));
+    let (first, second) = (
+        heavy.select(first.shifted_down(3) & low_bits, first),
+        heavy.select(second.shifted_down(3) & low_bits, second),
+    );
+    second.over((first + second).max(first.of(1)))
+}
+
 /// How a pair shares an impulse.
 pub struct Inertia<L: Lanes> {
     pub centres: [Vec2<L, 16>; 2],
@@ -90,14 +102,7 @@ impl<L: Lanes> Inertia<L> {
         let (a, b) = (lanes.gather(masses, batch.slice(slots[0])), lanes.gather(masses, batch.slice(slots[1])));
         let (first, second) = (Fx::<L, 14>::new(lanes, a[2]), Fx::<L, 14>::new(lanes, b[2]));
         let fixed = [first.eq(first.of(0)), second.eq(first.of(0))];
-        // Masses are unsigned, and their sum must stay under 2³⁰.
-        let (heavy, low_bits) = ((first | second).has(!0 << 29), first.of((1 << 29) - 1));
-        let (first, second) = (
-            heavy.select(first.shifted_down(3) & low_bits, first),
-            heavy.select(second.shifted_down(3) & low_bits, second),
-        );
-        let share = second.over((first + second).max(first.of(1)));
-        let share = fixed[1].select(share.of(ONE), share).only(!fixed[0]);
+        let share = fixed[1].select(Fx::splat(lanes, ONE), share_of_first(first, second)).only(!fixed[0]);
         Self {
             centres: [Vec2::from_raw(lanes, a[0], a[1]), Vec2::from_raw(lanes, b[0], b[1])],
             share,

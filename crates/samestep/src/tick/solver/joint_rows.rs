@@ -152,7 +152,12 @@ impl Joints {
         }
         let (spare, fixed) = (self.records.len() - 1, bodies.awake() as i32);
         self.records[spare] = [[fixed, fixed, 0, 0], [0; 4], [0; 4], [0; 4]];
-        self.colouring.arrange::<L>(self.links.iter().copied(), bodies.awake(), Groups::WHOLE, spare as i32);
+        self.colouring.arrange::<L>(
+            self.links.iter().copied(),
+            bodies.awake(),
+            (Groups::WHOLE, Workers::ONE),
+            spare as i32,
+        );
         self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
         self.colouring.colours(0).pass(
             cpu,

@@ -27,10 +27,10 @@ use crate::{
 pub use bodies::{Bodies, free_velocity, saturated, spin_for_turn, steady_sweep};
 pub use colour::{Colouring, Link, Place, sinks};
 pub use contact_rows::ContactRows;
-pub use ends::Inertia;
+pub use ends::share_of_first;
 pub use groups::Groups;
 pub use rolling::Rolling;
-pub use units::{joint_reaction, real_impulse, separation_of_anchors};
+pub use units::{impulse_between, joint_reaction, real_impulse, separation_of_anchors};
 
 #[derive(Default)]
 pub struct Solver {
@@ -56,7 +56,7 @@ impl Solver {
             &mut || {
                 // Threads split each colour, and a group's are too short for that.
                 jointed = groups.find(if cpu.1.count() == 1 { awake } else { 0 }, &touching.links, &joints.moving);
-                contacts.arrange::<L>(&touching.links, &mut touching.records, awake, groups);
+                contacts.arrange::<L>(&touching.links, &mut touching.records, awake, (groups, cpu.1));
             },
             &mut || bodies.load(cpu, state, &joints.reaches, &joints.anchors, counters),
         );

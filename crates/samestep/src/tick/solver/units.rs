@@ -6,11 +6,15 @@ use crate::{
 
 /// The Q24 N·s of a Q20 impulse between two bodies.
 pub fn real_impulse(impulse: i64, bodies: [&Body; 2]) -> i64 {
-    let reduced = match bodies.map(|body| body.mass().map(|mass| u64::from(mass.raw()))) {
-        // Q30 kg.
-        [Some(a), Some(b)] => u128::from(a * b / (a + b)) << 16 | u128::from(((a * b % (a + b)) << 16) / (a + b)),
-        [Some(mass), None] | [None, Some(mass)] => u128::from(mass) << 16,
-        [None, None] => 0,
+    impulse_between(impulse, bodies.map(|body| body.mass().map_or(0, |mass| mass.raw())))
+}
+
+/// The Q24 N·s of a Q20 impulse between two raw masses (0 for infinite).
+pub fn impulse_between(impulse: i64, masses: [u32; 2]) -> i64 {
+    // Q30 kg.
+    let reduced = match masses.map(u64::from) {
+        [mass, 0] | [0, mass] => u128::from(mass) << 16,
+        [a, b] => u128::from(a * b / (a + b)) << 16 | u128::from(((a * b % (a + b)) << 16) / (a + b)),
     };
     round::saturate_wide(round::shift_wide(i128::from(impulse) * reduced as i128, 26))
 }

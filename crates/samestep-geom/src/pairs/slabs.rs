@@ -1,0 +1,66 @@
+//! Dealing many boxes into slabs of whole strips, each few enough to be sorted and swept inside the cache.
+
+use super::grid::Grid;
+use alloc::vec::Vec;
+use core::ops::Range;
+use samestep_math::lanes::{Row, Workers};
+
+/// About the most boxes in a slab, if they are spread evenly.
+pub const SLAB: usize = 1 << 14;
+
+#[derive(Default)]
+pub struct Slabs {
+    /// For each thread's share of the boxes, for each slab: the indices of those that cross it.
+    shares: Vec<Vec<Vec<u32>>>,
+    /// How many shares are in use.
+    used: usize,
+    /// A slab has 2 to this power of strips.
+    shift: u32,
+    strips: i32,
+}
+
+impl Slabs {
+    /// `least` boxes are worth a thread.
+    pub fn deal(&mut self, workers: Workers, least: usize, boxes: &[Row], grid: Grid) {
+        // Several for each thread, so that they can be shared out evenly.
+        let wanted = boxes.len().div_ceil(SLAB).max(8 * (workers.parts(boxes.len(), least) - 1));
+        (self.shift, self.strips) = ((grid.strips as usize / wanted).max(1).ilog2(), grid.strips);
+        let (count, shift) = (self.count(), self.shift);
+        let shares = workers.share_with(&mut self.shares, [boxes.len(), least], (), |part, (), slabs| {
+            slabs.resize_with(slabs.len().max(count), Vec::new);
+            slabs.iter_mut().for_each(Vec::clear);
+            for (index, &[_, bottom, _, top]) in (part.range.start as u32..).zip(&boxes[part.range]) {
+                let [first, last] = [bottom, top].map(|y| (grid.strip_of(y) >> shift) as usize);
+                slabs[first].push(index);
+                for slab in &mut slabs[first + 1..=last] {
+                    slab.push(index);
+                }
+            }
+        });
+        self.used = shares.len();
+    }
+
+    fn count(&self) -> usize {
+        ((self.strips - 1) >> self.shift) as usize + 1
+    }
+
+    /// The boxes that cross a slab, in several lists.
+    pub fn indices(&self, slab: usize) -> impl Iterator<Item = &[u32]> {
+        self.shares[..self.used].iter().map(move |slabs| &slabs[slab][..])
+    }
+
+    pub fn strips(&self, slab: usize) -> Range<i32> {
+        (slab as i32) << self.shift..((slab as i32 + 1) << self.shift).min(self.strips)
+    }
+
+    /// The slabs of one of `parts` bands that hold about as many boxes each.
+    pub fn band(&self, part: usize, parts: usize) -> impl Iterator<Item = usize> {
+        let size = |slab: usize| self.indices(slab).map(|list| list.len() as u64).sum::<u64>();
+        let (total, mut before) = ((0..self.count()).map(size).sum::<u64>(), 0);
+        (0..self.count()).filter(move |&slab| {
+            let middle = before + size(slab) / 2;
+            before += size(slab);
+            size(slab) > 1 && middle * parts as u64 / total == part as u64
+        })
+    }
+}
