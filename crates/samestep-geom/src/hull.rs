@@ -131,16 +131,17 @@ impl HullRef<'_> {
 ///
 /// Job `i` is 8 times its first row in `local` (relative to the pivot) plus its number of rows; then its first row in
 /// `placed`, its radius and its index in `poses`. `bounds[i]` gets its box, grown by half of [`MARGIN`]. `placed` starts
-/// at the first job's row.
+/// at the first job's row. The jobs are done in the given `order`, or in their own if that is empty.
 #[inline(always)]
 pub fn place_hulls<L: Lanes>(
     lanes: L,
-    jobs: &[Row],
+    (jobs, order): (&[Row], &[i32]),
     (local, poses): (&[Row], &[Row]),
     (placed, bounds): (&mut [Row], &mut [Row]),
 ) {
     for at in (0..jobs.len()).step_by(L::WIDTH) {
         let which = &Fx::<L, 0>::counting(lanes, at).min(Fx::splat(lanes, jobs.len() as i32 - 1)).to_array();
+        let which = order.get(at..).filter(|rest| !rest.is_empty()).unwrap_or(which);
         let [source, to, radius, pose] = lanes.gather(jobs, which);
         let (source, radius) = (Fx::<L, 0>::new(lanes, source), Fx::new(lanes, radius));
         let to = Fx::new(lanes, to) - source.of(jobs[0][1]);

@@ -7,6 +7,7 @@
 use crate::{
     HullRef, Manifold,
     hull::height,
+    shape::after,
     tolerance::{MARGIN, SEAM},
 };
 use samestep_math::round;
@@ -44,7 +45,7 @@ pub fn hides(neighbour: HullRef, Spot { point, normal, on_face }: Spot) -> bool 
 
 /// The point of a face nearest to the middle of `other`.
 fn nearest_on_face(solid: HullRef, face: usize, other: HullRef) -> [i32; 2] {
-    let (start, end) = (solid.rows[face], solid.rows[(face + 1) % solid.rows.len()]);
+    let (start, end) = (solid.rows[face], solid.rows[after(face, solid.rows.len())]);
     let (tangent, count) = ([-start[3], start[2]], other.rows.len() as i64);
     let sum = other.rows.iter().fold([0; 2], |[x, y], row| [x + i64::from(row[0]), y + i64::from(row[1])]);
     let from = |corner: &[i32; 4]| {
@@ -55,7 +56,9 @@ fn nearest_on_face(solid: HullRef, face: usize, other: HullRef) -> [i32; 2] {
     let (ahead, behind) = (from(&start), from(&end));
     let (corner, along) = if ahead <= -behind { (start, ahead.max(0)) } else { (end, behind.min(0)) };
     let along = round::div(along, count);
-    [0, 1].map(|axis| round::saturate(i64::from(corner[axis]) + round::shift(i64::from(tangent[axis]) * along, 30)))
+    let point =
+        |axis: usize| round::saturate(i64::from(corner[axis]) + round::shift(i64::from(tangent[axis]) * along, 30));
+    [point(0), point(1)]
 }
 
 /// The contact of `other` with the exposed surface of `solid`, given their ordinary `manifold` (from `solid`).

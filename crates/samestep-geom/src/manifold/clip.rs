@@ -80,9 +80,9 @@ fn is_point<L: Lanes>(edge: &Edge<L>) -> Mask<L> {
     edge.indices[0].eq(edge.indices[1])
 }
 
-/// The points nearer than `margin`.
+/// The points nearer than [`MARGIN`].
 #[inline(always)]
-pub fn contacts<L: Lanes>(facing: &Facing<L>, margin: i32, fallback: impl FnOnce() -> Vec2<L, 30>) -> Manifolds<L> {
+pub fn contacts<L: Lanes>(facing: &Facing<L>, fallback: impl FnOnce() -> Vec2<L, 30>) -> Manifolds<L> {
     let Facing { reference, incident, flipped, .. } = *facing;
     // The incident edge runs against the reference face, so its second end pairs with the face's first.
     let (v, w) = (reference.ends, [incident.ends[1], incident.ends[0]]);
@@ -99,14 +99,20 @@ pub fn contacts<L: Lanes>(facing: &Facing<L>, margin: i32, fallback: impl FnOnce
     let (least, most) = (end_gaps[0].min(end_gaps[1]), end_gaps[0].max(end_gaps[1]));
 
     // Where the edge overhangs, its gap over the face's end is that end's distance from the edge, over the cosine.
-    let cosine = (-normal).dot(incident.normal).floor::<28>().max(Fx::splat(normal.x.lanes, 1 << 20));
-    let secant = cosine.of(1 << 20).over(cosine).reread::<22>();
-    let level = incident.normal.dot(w[0]).mean(incident.normal.dot(w[1]));
+    let mut gaps = end_gaps;
+    if least.lt(most).any() {
+        let cosine = (-normal).dot(incident.normal).floor::<28>().max(Fx::splat(normal.x.lanes, 1 << 20));
+        let secant = cosine.of(1 << 20).over(cosine).reread::<22>();
+        let level = incident.normal.dot(w[0]).mean(incident.normal.dot(w[1]));
+        for end in 0..2 {
+            let distance: Fx<L, 16> = (incident.normal.dot(v[end]) - level).capped(ONE);
+            gaps[end] =
+                overhangs[end].select((distance * secant - radii * secant.of(1 << 22)).clamp(least, most), gaps[end]);
+        }
+    }
     let mut points = [Point { at: v[0], gap: least, id: v_index[0] }; 2];
     for end in 0..2 {
-        let distance: Fx<L, 16> = (incident.normal.dot(v[end]) - level).capped(ONE);
-        let gap =
-            overhangs[end].select((distance * secant - radii * secant.of(1 << 22)).clamp(least, most), end_gaps[end]);
+        let gap = gaps[end];
         let rise = overhangs[end].select(reference.radius + gap.halved(1), -incident.radius - gap.halved(1));
         let at = overhangs[end].select_vec(v[end], w[end]) + normal.scaled(rise);
         points[end] = Point { at, gap, id: feature_id(flipped, v_index[end], w_index[end]) };
@@ -119,7 +125,7 @@ pub fn contacts<L: Lanes>(facing: &Facing<L>, margin: i32, fallback: impl FnOnce
     } else {
         shared.below(GRAZE / 4) & !round & least.above(-SLOP)
     };
-    let mut live = [points[0].gap.below(margin) & !off_face, points[1].gap.below(margin) & !off_face];
+    let mut live = [points[0].gap.below(MARGIN) & !off_face, points[1].gap.below(MARGIN) & !off_face];
     let mut normal = normal;
 
     if round.any() {
@@ -145,7 +151,7 @@ pub fn contacts<L: Lanes>(facing: &Facing<L>, margin: i32, fallback: impl FnOnce
             point.id = id.only(!circle);
             normal = corners.select_vec(direction, normal);
             points[0] = Point::either(corners, point, points[0]);
-            live = [(live[0] & !corners) | (point.gap.below(margin) & corners), live[1] & !corners];
+            live = [(live[0] & !corners) | (point.gap.below(MARGIN) & corners), live[1] & !corners];
         }
     }
     pack(flipped.select_vec(-normal, normal), points, live)

@@ -96,14 +96,21 @@ impl<L: Lanes> Loaded<L> {
         (mask.select_vec(yes.0, no.0), mask.select_vec(yes.1, no.1))
     }
 
-    /// The edge that starts at `index`, of the first hull where the mask holds, else of the second.
+    /// The edge that starts at `index`, of the first hull where the mask holds, else of the second. Those have at most
+    /// `len` rows.
     #[inline(always)]
-    fn edge_of_either(mask: Mask<L>, hulls: [&Self; 2], [yes, no]: [&Side<L>; 2], index: Fx<L, 0>) -> Edge<L> {
+    fn edge_of_either(
+        mask: Mask<L>,
+        hulls: [&Self; 2],
+        [yes, no]: [&Side<L>; 2],
+        index: Fx<L, 0>,
+        len: usize,
+    ) -> Edge<L> {
         let next = index + index.of(1);
         let next = next.only(next.lt(mask.select(yes.count, no.count)));
         let (mut start, mut normal) = Self::row_of_either(mask, hulls, 0);
         let mut end = start;
-        for at in 1..hulls[0].len.max(hulls[1].len) {
+        for at in 1..len {
             let (row, starts) = (Self::row_of_either(mask, hulls, at), index.eq(index.of(at as i32)));
             (start, normal) = (starts.select_vec(row.0, start), starts.select_vec(row.1, normal));
             end = next.eq(next.of(at as i32)).select_vec(row.0, end);
@@ -167,6 +174,14 @@ impl<L: Lanes> Facing<L> {
         let rightwards = (second.left - first.left) + (second.right - first.right);
         let (flipped, face, separation) = match face_of_a {
             Some(face) => (face.below(0), face, face.of(0).reread()),
+            None if second.len == 1 => {
+                let best = first.best_face(&second, rightwards);
+                (best.index.below(0), best.index, best.score)
+            }
+            None if first.len == 1 => {
+                let best = second.best_face(&first, -rightwards);
+                (b.count.above(1), best.index, best.score)
+            }
             None => {
                 let (of_a, of_b) = (first.best_face(&second, rightwards), second.best_face(&first, -rightwards));
                 let better = of_b.score.gt(of_a.score + of_a.score.of(FACE_BIAS / 4));
@@ -174,14 +189,17 @@ impl<L: Lanes> Facing<L> {
                 (flipped, flipped.select(of_b.index, of_a.index), flipped.select(of_b.score, of_a.score))
             }
         };
-        let reference = Loaded::edge_of_either(flipped, [&second, &first], [&b, &a], face);
+        let len = first.len.max(second.len);
+        let reference = Loaded::edge_of_either(flipped, [&second, &first], [&b, &a], face, len);
         let towards = flipped.select(rightwards, -rightwards);
         let mut opposed = Best::none(face.lanes);
-        for index in 0..first.len.max(second.len) {
+        // A circle has one edge to choose from.
+        let len = if flipped.select(a.count, b.count).above(1).any() { len } else { 0 };
+        for index in 0..len {
             let (_, normal) = Loaded::row_of_either(flipped, [&first, &second], index);
             opposed.offer((-reference.normal).dot(normal).floor::<28>().reread(), normal, towards, index);
         }
-        let incident = Loaded::edge_of_either(flipped, [&first, &second], [&a, &b], opposed.index);
+        let incident = Loaded::edge_of_either(flipped, [&first, &second], [&a, &b], opposed.index, len);
         Self { reference, incident, flipped, separation, forced: face_of_a.is_some() }
     }
 }

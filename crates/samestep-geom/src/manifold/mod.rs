@@ -6,7 +6,7 @@
 mod clip;
 mod faces;
 
-use crate::{HullRef, MAX_VERTICES, tolerance::MARGIN};
+use crate::{HullRef, MAX_VERTICES};
 use faces::{Facing, Side};
 use samestep_math::{
     lanes::{Fx, Lanes, ONE_LANE, Plain, Row, Vec2},
@@ -77,7 +77,7 @@ pub fn collide<L: Lanes>(
 ) -> Manifolds<L> {
     let (a, b) = (Side::new(lanes, a), Side::new(lanes, b));
     if (a.count.above(1) | b.count.above(1)).any() {
-        clip::contacts(&Facing::find(rows, a, b, None), MARGIN, fallback)
+        clip::contacts(&Facing::find(rows, a, b, None), fallback)
     } else {
         clip::circles(a.vertex(rows, a.count.of(0)).0, b.vertex(rows, b.count.of(0)).0, [a.radius, b.radius], fallback)
     }
@@ -102,19 +102,19 @@ fn facing(a: HullRef, b: HullRef, face_of_a: Option<usize>) -> Facing<Plain<1>> 
 ///
 /// The gap never exceeds the distance. It equals it, unless two sharp corners are nearest.
 pub fn separation(a: HullRef, b: HullRef) -> ([i32; 2], i64) {
-    let normal = clip::contacts(&facing(a, b, None), MARGIN, up).normal.get();
+    let normal = clip::contacts(&facing(a, b, None), up).normal.get();
     (normal, round::shift(-b.support(normal.map(|k| -k)) - a.support(normal), 30))
 }
 
 impl Manifold {
-    /// The points at which `a` and `b` are within [`MARGIN`] of each other.
+    /// The points at which `a` and `b` are within [`MARGIN`](crate::tolerance::MARGIN) of each other.
     pub fn between(a: HullRef, b: HullRef) -> Self {
-        Self::from_lane(clip::contacts(&facing(a, b, None), MARGIN, up))
+        Self::from_lane(clip::contacts(&facing(a, b, None), up))
     }
 
-    /// The points at which `b` is within [`MARGIN`] of one face of `a`, or behind it.
+    /// The points at which `b` is within [`MARGIN`](crate::tolerance::MARGIN) of one face of `a`, or behind it.
     pub fn against_face(a: HullRef, face: usize, b: HullRef) -> Self {
-        Self::from_lane(clip::contacts(&facing(a, b, Some(face)), MARGIN, up))
+        Self::from_lane(clip::contacts(&facing(a, b, Some(face)), up))
     }
 
     fn from_lane(lane: Manifolds<Plain<1>>) -> Self {

@@ -153,18 +153,18 @@ impl Band {
             let width = width.min(key.of(grid.columns - 1));
             let last_key = key.eq(key.of(i32::MAX)).select(key.of(-1), (key | key.of(1)) + width.doubled(1));
             for distance in 1.. {
-                let other = load(lanes, columns, at + distance);
-                let beyond = other[4].gt(last_key);
-                if !(!beyond).any() || len > budget {
-                    break;
-                }
-                let apart = other[0].gt(right) | other[1].gt(top) | other[2].lt(left) | other[3].lt(bottom);
-                // A pair belongs to the first strip that holds both.
-                let hits = !(apart | beyond | (key & other[4]).has(CONTINUES as i32));
                 if self.pairs.len() < len + L::WIDTH {
                     self.pairs.resize(len + 256, [0; 2]);
                 }
+                let other = load(lanes, columns, at + distance);
+                let beyond = other[4].gt(last_key);
+                let apart = other[0].gt(right) | other[1].gt(top) | other[2].lt(left) | other[3].lt(bottom);
+                // A pair belongs to the first strip that holds both.
+                let hits = !(apart | beyond | (key & other[4]).has(CONTINUES as i32));
                 len += hits.list([index.min(other[5]), index.max(other[5])], &mut self.pairs[len..]);
+                if !(!beyond).any() || len > budget {
+                    break;
+                }
             }
         }
         self.pairs.truncate(len);

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use samestep_math::lanes::{Fx, Lanes, Row};
 
 /// The most boxes, for each lane. Their pairs are too few to be a pile-up.
-pub const FEW: usize = 40;
+pub const FEW: usize = 24;
 
-const BLOCK: usize = u64::BITS as usize;
+const BLOCK: usize = u32::BITS as usize;
 
 /// The left, bottom, right and top of some boxes.
 #[derive(Clone)]
@@ -17,14 +17,14 @@ pub struct Block([[i32; BLOCK]; 4]);
 impl Block {
     /// A bit for each box that overlaps `area`.
     #[inline(always)]
-    fn overlapping<L: Lanes>(&self, lanes: L, [x0, y0, x1, y1]: Row) -> u64 {
+    fn overlapping<L: Lanes>(&self, lanes: L, [x0, y0, x1, y1]: Row) -> u32 {
         let ([left, bottom, right, top], mut hits) = (&self.0, 0);
         for at in (0..BLOCK / L::WIDTH).map(|batch| batch * L::WIDTH) {
             let apart = Fx::<L, 16>::load(lanes, &left[at..]).above(x1)
                 | Fx::<L, 16>::load(lanes, &bottom[at..]).above(y1)
                 | Fx::<L, 16>::load(lanes, &right[at..]).below(x0)
                 | Fx::<L, 16>::load(lanes, &top[at..]).below(y0);
-            hits |= u64::from((!apart).bits()) << at;
+            hits |= (!apart).bits() << at;
         }
         hits
     }
@@ -49,17 +49,17 @@ pub fn each_pair<L: Lanes>(
                     lanes.store(sides[side].raw, &mut column[at % BLOCK..]);
                 }
             }
-            let last = u64::MAX >> (blocks.len() * BLOCK - boxes.len());
+            let last = u32::MAX >> (blocks.len() * BLOCK - boxes.len());
             for [index, from] in chosen {
-                let (area, mut wanted) = (boxes[index], u64::MAX << (from % BLOCK));
+                let (area, mut wanted) = (boxes[index], u32::MAX << (from % BLOCK));
                 for block in from / BLOCK..blocks.len() {
-                    wanted &= if block + 1 == blocks.len() { last } else { u64::MAX };
+                    wanted &= if block + 1 == blocks.len() { last } else { u32::MAX };
                     let mut hits = blocks[block].overlapping(lanes, area) & wanted;
                     while hits != 0 {
                         found(index as u32, (block * BLOCK) as u32 + hits.trailing_zeros());
                         hits &= hits - 1;
                     }
-                    wanted = u64::MAX;
+                    wanted = u32::MAX;
                 }
             }
         },

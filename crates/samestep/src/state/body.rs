@@ -42,6 +42,27 @@ pub struct Motion {
     pub resting: bool,
 }
 
+impl Motion {
+    /// Moves its centre by up to 2³⁰ raw metres. Returns whether that met the edge of the world.
+    #[inline(always)]
+    pub(crate) fn travel(&mut self, [x, y]: [i32; 2]) -> bool {
+        let target = [self.centre.raw()[0] + x, self.centre.raw()[1] + y];
+        if is_within(target[0], 1 << 30) && is_within(target[1], 1 << 30) {
+            self.centre = Position::from_raw(target);
+            return false;
+        }
+        core::hint::cold_path();
+        self.centre = in_world(Position::from_raw(target));
+        true
+    }
+}
+
+/// Whether a value's magnitude is below `limit`, in one comparison.
+#[inline(always)]
+pub fn is_within(value: i32, limit: i32) -> bool {
+    (value.wrapping_add(limit - 1) as u32) < 2 * limit as u32 - 1
+}
+
 /// Keeps a centre off the negative extreme, which has no mirror image.
 #[inline]
 pub fn in_world(centre: Position) -> Position {

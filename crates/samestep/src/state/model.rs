@@ -122,7 +122,10 @@ impl Rim {
     /// The same body with a rim of at least `reach` raw metres.
     #[inline]
     pub fn reaching(self, reach: u32) -> Self {
-        let scale = Self::scale_for(reach).max(self.scale);
+        if reach <= 1 << (12 + self.scale) {
+            return self;
+        }
+        let scale = Self::scale_for(reach);
         let response = ((self.response as u128) << (2 * (scale - self.scale))).min(MAX_SPIN_RESPONSE as u128);
         Self { scale, response: response as i32 }
     }
@@ -142,7 +145,7 @@ pub struct Model {
     pub reach: u32,
     /// The least [inner radius](crate::Shape::inner_radius) of any collider, raw.
     pub thickness: u32,
-    /// It is dynamic, with the world's gravity and no damping.
+    /// It is dynamic, with the world's gravity.
     pub falls_plainly: bool,
     /// The share of the linear and the angular velocity that each tick keeps: Q30.
     pub retained: [i32; 2],
@@ -222,9 +225,7 @@ impl Model {
         let mut model = Self {
             digest: Self::digest_of(&properties, &colliders),
             proxy: colliders.get(0).map(|collider| Proxy::new(BodyId(0), &properties, 0, collider)),
-            falls_plainly: properties.kind == BodyKind::Dynamic
-                && properties.gravity == Gravity::default()
-                && [properties.linear_damping, properties.angular_damping] == [Rate::ZERO; 2],
+            falls_plainly: properties.kind == BodyKind::Dynamic && properties.gravity == Gravity::default(),
             properties,
             colliders,
             mass: None,
@@ -282,6 +283,11 @@ impl Model {
             self.rim.response = response.min(MAX_SPIN_RESPONSE.into()) as i32;
         }
         Ok(())
+    }
+
+    #[inline]
+    pub fn is_damped(&self) -> bool {
+        self.retained != [1 << 30; 2]
     }
 
     #[inline]

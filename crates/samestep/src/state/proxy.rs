@@ -15,8 +15,8 @@ pub struct Proxy {
     pub filter: Filter,
     pub material: Material,
     pub flags: u16,
-    pub vertices: u8,
-    pub round: bool,
+    /// What its manifolds cost: from 0 to 3 by its number of vertices, and perhaps [`ROUND`](Self::ROUND).
+    pub complexity: u8,
 }
 
 impl Proxy {
@@ -30,6 +30,8 @@ impl Proxy {
     pub const ARCADE: u16 = 1 << 6;
     pub const BULLET: u16 = 1 << 7;
     pub const DROPS_THROUGH: u16 = 1 << 8;
+
+    pub const ROUND: u8 = 4;
 
     #[inline]
     pub fn of(body: &Body, index: u32, collider: &Collider) -> Self {
@@ -62,8 +64,7 @@ impl Proxy {
             filter: collider.filter,
             material: collider.material,
             flags: flags.iter().fold(0, |all, &(holds, flag)| all | (flag * u16::from(holds))),
-            vertices: shape.rows().len() as u8,
-            round: shape.radius().raw() > 0,
+            complexity: [0, 0, 1, 2, 2, 3, 3][shape.rows().len()] | (Self::ROUND * u8::from(shape.radius().raw() > 0)),
         }
     }
 

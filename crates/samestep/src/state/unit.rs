@@ -42,7 +42,7 @@ impl Unit {
                 | (role::SHAPED * u8::from(!collider.shape.vertices().eq([model.pivot])))
                 | (role::CAN_SLEEP * u8::from(properties.can_sleep))
                 | (role::OWN_FILTER * u8::from(collider.filter != Filter::default()))
-                | (role::OWN_FALL * u8::from(!model.falls_plainly));
+                | (role::OWN_FALL * u8::from(!model.falls_plainly || model.is_damped()));
             Self { mass: mass.raw(), thickness_and_role: model.thickness << 8 | u32::from(role) }
         })
     }

@@ -18,6 +18,7 @@ use crate::{
         impact::{Impact, Mover, Sweep, WHOLE},
         pairs::PairFinder,
         seam,
+        sort::list_marked,
         tolerance::{MARGIN, SEAM, SLOP},
     },
     lanes::{Lanes, Row, Workers},
@@ -217,16 +218,22 @@ impl FastBodies {
         self.fast.iter().filter(|&&fast| fast).count() as u32
     }
 
+    /// Chooses the proxies of the fast bodies.
+    fn list_fast(&mut self, proxies: &Proxies) {
+        list_marked(&mut self.chosen, proxies.awake, |run| {
+            proxies.hulls[run].iter().map(|&[.., slot]| self.fast[slot as usize])
+        });
+    }
+
     fn list_boxes(&mut self, scene: Scene) {
-        let all = 0..scene.proxies.awake;
+        let (proxies, awake) = (scene.proxies, scene.proxies.awake);
         self.swept.clear();
-        self.swept.extend(all.clone().map(|proxy| match scene.proxies.slot(proxy) {
-            slot if self.fast[slot] => scene.swept_bounds(proxy).raw(),
-            slot => scene.proxies.bounds(proxy).grown(self.paces[slot]).raw(),
-        }));
-        self.chosen.clear();
-        self.chosen
-            .extend(all.filter(|&proxy| scene.proxies.list[proxy].is(SWEPT_AGAINST_ALL)).map(|proxy| proxy as u32));
+        let each = proxies.bounds[..awake].iter().zip(&proxies.hulls);
+        self.swept
+            .extend(each.map(|(&bounds, &[.., slot])| Aabb::from_raw(bounds).grown(self.paces[slot as usize]).raw()));
+        self.list_fast(proxies);
+        self.chosen.iter().for_each(|&proxy| self.swept[proxy as usize] = scene.swept_bounds(proxy as usize).raw());
+        list_marked(&mut self.chosen, awake, |run| proxies.list[run].iter().map(|proxy| proxy.is(SWEPT_AGAINST_ALL)));
     }
 
     /// Moving obstacles come first, since they may carry a body along; then fixed ones, which always win.
@@ -239,8 +246,9 @@ impl FastBodies {
         }
         let scene = Scene { state, proxies, travels: &bodies.travels };
         let mut ration = Ration::default();
-        self.chosen.clear();
-        for proxy in (0..proxies.awake).filter(|&proxy| self.fast[proxies.slot(proxy)]) {
+        self.list_fast(proxies);
+        self.chosen.retain(|&proxy| {
+            let proxy = proxy as usize;
             let (ours, stop) = (&proxies.list[proxy], &mut self.stops[proxies.slot(proxy)]);
             let mut senses = false;
             let served = scene.resting_in_way(proxy, &mut ration, |Placed { proxy: theirs, hull }| {
@@ -256,8 +264,8 @@ impl FastBodies {
             if !served && ours.is(Proxy::DYNAMIC) {
                 *stop = Stop { time: 0, ..NO_STOP };
             }
-            self.chosen.extend((senses && served).then_some(proxy as u32));
-        }
+            senses && served
+        });
         self.apply_stops(bodies);
 
         let scene = Scene { state, proxies, travels: &bodies.travels };

@@ -2,10 +2,7 @@
 
 use super::{pad, proxies::Proxies};
 use crate::{
-    geom::{
-        manifold::{Features, collide},
-        sort::counting_sort,
-    },
+    geom::manifold::{Features, collide},
     lanes::{Fx, Lanes, MAX_WIDTH, Row, Vec2},
     state::{digest::digest, proxy::Proxy},
 };
@@ -22,21 +19,30 @@ pub const IMPULSES: usize = 3;
 pub struct Manifolds {
     /// One for each pair of the block.
     pub features: Vec<Features>,
-    classes: Vec<u8>,
-    unsorted: Vec<i32>,
+    /// For each pair: its class, and how many of that class come before it.
+    ranks: Vec<[u16; 2]>,
     order: Vec<i32>,
-    counts: Vec<u32>,
 }
 
-/// A batch costs what its most complex lanes do, so pairs are grouped by this.
-#[inline]
-fn class(a: &Proxy, b: &Proxy) -> u8 {
-    let size = |proxy: &Proxy| [0, 0, 1, 2, 2, 3, 3, 3][usize::from(proxy.vertices & 7)];
-    u8::from(!(a.round | b.round)) << 4 | size(a) << 2 | size(b)
-}
+const CLASSES: usize = 32;
+
+/// A batch costs what its most complex lanes do, so pairs are grouped by this, for each two [`Proxy::complexity`].
+const CLASS: [[u8; 8]; 8] = {
+    let (mut table, mut both) = ([[0; 8]; 8], 0);
+    while both < 64 {
+        let (a, b, sharp) = (both / 8 % 4, both % 4, (both / 8 | both) & Proxy::ROUND == 0);
+        table[both as usize / 8][both as usize % 8] = match (a, b) {
+            (0, size) => 3 - size,
+            (size, 0) => 3 + size,
+            _ => 3 + 9 * sharp as u8 + 3 * a + b,
+        };
+        both += 1;
+    }
+    table
+};
 
 impl Manifolds {
-    /// Fills in the first two rows of each pair's record.
+    /// Fills in the first two rows of each pair's record. There are fewer than 2¹⁶.
     pub fn collide<L: Lanes>(&mut self, lanes: L, proxies: &Proxies, pairs: &[[u32; 2]], records: &mut [Record]) {
         self.group(proxies, pairs);
         pad::<L>(&mut self.order);
@@ -48,19 +54,26 @@ impl Manifolds {
 
     fn group(&mut self, proxies: &Proxies, pairs: &[[u32; 2]]) {
         self.features.resize(pairs.len(), Features(0));
-        self.classes.clear();
-        if proxies.mixed_shapes {
-            let list = &proxies.list[..];
-            self.classes.extend(pairs.iter().map(|&[a, b]| class(&list[a as usize], &list[b as usize])));
+        self.order.clear();
+        self.order.extend(0..pairs.len() as i32);
+        if !proxies.mixed_shapes {
+            return;
         }
-        self.unsorted.clear();
-        self.unsorted.extend(0..pairs.len() as i32);
-        // Sorting gains nothing when nearly all are alike.
-        if self.classes.array_windows().filter(|[a, b]| a != b).count() <= pairs.len() / 32 {
-            return core::mem::swap(&mut self.unsorted, &mut self.order);
+        let (list, mut counts) = (&proxies.list[..], [0; CLASSES]);
+        self.ranks.resize(pairs.len(), [0; 2]);
+        for (&[a, b], rank) in pairs.iter().zip(&mut self.ranks) {
+            let class =
+                CLASS[usize::from(list[a as usize].complexity % 8)][usize::from(list[b as usize].complexity % 8)];
+            let class = usize::from(class) % CLASSES;
+            *rank = [class as u16, counts[class]];
+            counts[class] += 1;
         }
-        let class = |&pair: &i32| self.classes[pair as usize].into();
-        counting_sort(&self.unsorted, &mut self.order, &mut self.counts, 32, class);
+        let mut total = 0;
+        counts.iter_mut().for_each(|count| total += core::mem::replace(count, total));
+        let order = &mut self.order[..];
+        for (pair, &[class, rank]) in (0..).zip(&self.ranks) {
+            order[usize::from(counts[usize::from(class) % CLASSES] + rank)] = pair;
+        }
     }
 
     #[inline(always)]

@@ -1,9 +1,10 @@
 //! The colliders that a tick works on, placed in the world.
 
+use super::pad;
 use crate::{
     Aabb, Body, BodyId, Collider,
     geom::{HullRef, place_hulls},
-    lanes::{Lanes, Row, Split, Workers},
+    lanes::{Lanes, MAX_WIDTH, Plain, Row, Split, Workers},
     state::{State, contact::ContactKey, model::Model, proxy::Proxy},
 };
 use alloc::{sync::Arc, vec::Vec};
@@ -42,7 +43,7 @@ pub struct Proxies {
     pub flags: u16,
     /// The proxies of each awake body that has several.
     pub compounds: Vec<Range<u32>>,
-    /// Whether the awake ones differ in their numbers of vertices, or in being round.
+    /// Whether the awake ones differ in complexity.
     pub mixed_shapes: bool,
     /// Whether any two awake ones of different bodies [meet](Proxy::meets).
     pub all_meet: bool,
@@ -52,6 +53,8 @@ pub struct Proxies {
     listed: Vec<Listed>,
     local: Vec<Row>,
     jobs: Vec<Row>,
+    /// The jobs by their numbers of rows, in whole batches. Empty if they are alike, or many enough for threads.
+    order: Vec<i32>,
 }
 
 /// A run of the jobs of [`place_hulls`], with what they write.
@@ -90,7 +93,7 @@ impl Proxies {
         workers.share(self.awake, SHARE, placing, |_, Placing { jobs, rows, bounds }| {
             lanes.enter(
                 #[inline(always)]
-                || place_hulls(lanes, jobs, (&self.local, &self.poses), (rows, bounds)),
+                || place_hulls(lanes, (jobs, &self.order), (&self.local, &self.poses), (rows, bounds)),
             );
             0
         });
@@ -149,6 +152,7 @@ impl Proxies {
 
     fn summarise(&mut self) {
         self.awake = self.list.len();
+        self.order.clear();
         self.compounds.clear();
         let mut start = 0;
         let bodies = self.listed.iter().map(|body| core::mem::replace(&mut start, body.ends[0])..body.ends[0]);
@@ -157,10 +161,15 @@ impl Proxies {
         let Some(first) = self.list.first() else { return };
         for proxy in &self.list {
             self.flags |= proxy.flags;
-            self.mixed_shapes |= (proxy.vertices != first.vertices) | (proxy.round != first.round);
+            self.mixed_shapes |= proxy.complexity != first.complexity;
             self.all_meet &= proxy.is(Proxy::DYNAMIC) && proxy.filter == first.filter;
         }
         self.all_meet &= first.filter.meets(first.filter) && self.flags & (Proxy::SENSOR | Proxy::ONE_WAY) == 0;
+        if self.mixed_shapes && self.awake < 2 * SHARE {
+            self.order.extend(0..self.awake as i32);
+            self.order.sort_unstable_by_key(|&job| self.hulls[job as usize][1]);
+            pad::<Plain<MAX_WIDTH>>(&mut self.order);
+        }
     }
 
     #[inline]

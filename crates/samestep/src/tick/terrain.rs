@@ -38,7 +38,7 @@ pub fn one_way_direction(state: &State, proxy: &Proxy) -> Option<[i32; 2]> {
 /// The contact that pair `pair` really makes, given its ordinary `manifold`.
 pub fn adjust(state: &State, proxies: &Proxies, pairs: &[[u32; 2]], pair: usize, mut manifold: Manifold) -> Manifold {
     for side in 0..2 {
-        let [solid, other] = [side, 1 - side].map(|side| pairs[pair][side] as usize);
+        let [solid, other] = [pairs[pair][side] as usize, pairs[pair][1 - side] as usize];
         let proxy = &proxies.list[solid];
         let (hull, other_hull) = (proxies.hull(solid), proxies.hull(other));
         if manifold.is_empty() || (proxy.is(Proxy::DYNAMIC) && !proxy.is(Proxy::ONE_WAY | Proxy::ONE_SIDED)) {
@@ -80,7 +80,7 @@ fn lands(state: &State, ends: [&Proxy; 2], (hull, direction): (HullRef, [i32; 2]
 
 /// Whether another solid that the moving collider meets hides a point of the solid on `side` of the pair.
 fn is_hidden(state: &State, proxies: &Proxies, (pairs, pair, side): (&[[u32; 2]], usize, usize), spot: Spot) -> bool {
-    let [solid, mover] = [side, 1 - side].map(|side| pairs[pair][side] as usize);
+    let [solid, mover] = [pairs[pair][side] as usize, pairs[pair][1 - side] as usize];
     let (ours, moving, area) = (&proxies.list[solid], &proxies.list[mover], Aabb::point(spot.point));
     let counts = |other: &Proxy| {
         other.key() != ours.key()

@@ -2,14 +2,14 @@
 
 use super::plans;
 use crate::{
-    Aabb, Body, BodyId, Filter, LinearVelocity, Position,
+    Aabb, Body, BodyId, Filter, LinearVelocity,
     geom::{Hull, sort::list_marked, tolerance::MARGIN},
     lanes::{Lanes, MAX_WIDTH, Row, Workers},
     report::Report,
     round,
     state::{
         State,
-        body::{Course, Motion, in_world},
+        body::{Course, Motion, is_within},
         unit::role,
     },
     tick::{
@@ -103,19 +103,11 @@ fn read(bodies: &[Body], gravity: [i32; 2], roles: &mut [u8], discs: &mut [Row],
 #[inline(always)]
 fn move_unit(motion: &mut Motion, role: u8, [vx, vy, x, y]: Row) -> bool {
     const TRAVEL: i32 = STILL_TRAVEL as i32;
-    let is_under = |value: i32, limit: i32| (value.wrapping_add(limit - 1) as u32) < 2 * limit as u32 - 1;
     let is_still =
-        is_under(x, TRAVEL) && is_under(y, TRAVEL) && is_under(vx, TRAVEL << 14) && is_under(vy, TRAVEL << 14);
+        is_within(x, TRAVEL) && is_within(y, TRAVEL) && is_within(vx, TRAVEL << 14) && is_within(vy, TRAVEL << 14);
     motion.still = if is_still && role & role::CAN_SLEEP != 0 { (motion.still + 1).min(STILL_TICKS) } else { 0 };
     (motion.velocity, motion.push) = (LinearVelocity::from_raw([vx, vy]), [0; 3]);
-    let target = [motion.centre.raw()[0] + x, motion.centre.raw()[1] + y];
-    if is_under(target[0], 1 << 30) && is_under(target[1], 1 << 30) {
-        motion.centre = Position::from_raw(target);
-        return false;
-    }
-    core::hint::cold_path();
-    motion.centre = in_world(Position::from_raw(target));
-    true
+    motion.travel([x, y])
 }
 
 /// Replaces the box that a body would have as a disc.

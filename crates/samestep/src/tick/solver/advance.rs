@@ -6,14 +6,14 @@ use super::{
     ends::inverse_radius,
 };
 use crate::{
-    Angle, AngularVelocity, Body, BodyId, LinearVelocity, Position,
+    Angle, AngularVelocity, Body, BodyId, LinearVelocity,
     geom::impact::WHOLE,
     lanes::{Fx, Lanes, Product, Workers},
     report::Report,
     round,
     state::{
         State,
-        body::{Course, in_world},
+        body::{Course, is_within},
     },
     tick::slots::Slots,
     tuning::{STILL_TICKS, STILL_TRAVEL},
@@ -120,17 +120,20 @@ impl Bodies {
 fn move_body(body: &mut Body, velocity: [i64; 3], [x, y, turn, _]: [i32; 4]) -> u32 {
     let ([vx, vy, spin, _], too_fast) = saturated(velocity);
     let (motion, model) = (&mut body.motion, &*body.model);
-    let target = [motion.centre.raw()[0] + x, motion.centre.raw()[1] + y];
-    motion.centre = in_world(Position::from_raw(target));
+    let at_edge = motion.travel([x, y]);
     motion.angle = Angle::from_raw(motion.angle.raw().wrapping_add_signed(turn));
     (motion.velocity, motion.spin) = (LinearVelocity::from_raw([vx, vy]), AngularVelocity::from_raw(spin));
     motion.push = [0; 3];
     motion.course = if motion.course == Course::Arriving { Course::Arrived } else { Course::Steady };
 
-    // In raw metres a tick: the speed of its farthest point, and how far a push-out moved it.
-    let speed = (i64::from(vx.abs().max(vy.abs())) + ((i64::from(spin.abs()) * i64::from(model.reach)) >> 16)) >> 14;
-    let is_still =
-        if model.mass.is_some() { speed.max(x.abs().max(y.abs()).into()) < STILL_TRAVEL } else { vx | vy | spin == 0 };
+    // In raw metres a tick: how far a push-out moved it, and the speed of its farthest point.
+    let is_still = if model.mass.is_some() {
+        let speed =
+            (i64::from(vx.abs().max(vy.abs())) + ((i64::from(spin.abs()) * i64::from(model.reach)) >> 16)) >> 14;
+        is_within(x, STILL_TRAVEL as i32) & is_within(y, STILL_TRAVEL as i32) & (speed < STILL_TRAVEL)
+    } else {
+        vx | vy | spin == 0
+    };
     motion.still = (motion.still + 1).min(STILL_TICKS) * u8::from(is_still & model.properties.can_sleep);
-    u32::from(too_fast) + u32::from(motion.centre.raw() != target)
+    u32::from(too_fast) + u32::from(at_edge)
 }

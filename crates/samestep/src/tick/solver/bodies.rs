@@ -9,11 +9,15 @@ use crate::{
     geom::impact::Sweep,
     lanes::{Fx, Lanes, MAX_WIDTH, Row, Workers},
     round,
-    state::{State, body::Course, model::Rim},
+    state::{
+        State,
+        body::Course,
+        model::{Model, Rim},
+    },
     tuning::MAX_SPEED,
 };
 use alloc::vec::Vec;
-use core::ops::Range;
+use core::{hint::cold_path, ops::Range};
 
 /// The fewest bodies that are worth a thread.
 pub(super) const SHARE: usize = 1024;
@@ -63,21 +67,30 @@ pub struct Bodies {
 }
 
 /// The velocity that gravity, pushes and damping would leave a dynamic body with.
-#[inline(always)]
 pub fn free_velocity(body: &Body, gravity: [i32; 2]) -> [i64; 3] {
     let (motion, model) = (&body.motion, &*body.model);
     let ([vx, vy], [x, y]) = (motion.velocity.raw(), model.properties.gravity.pull(gravity));
     let gain =
         |speed: i32, pull: i64, push: i64| i64::from(speed) + round::shift(pull + push.clamp(-1 << 60, 1 << 60), 6);
     let free = [gain(vx, x, motion.push[0]), gain(vy, y, motion.push[1]), gain(motion.spin.raw(), 0, motion.push[2])];
-    let [linear, angular] = model.retained;
-    if linear & angular == 1 << 30 {
+    damped(model, free)
+}
+
+#[inline(always)]
+fn damped(model: &Model, free: [i64; 3]) -> [i64; 3] {
+    if !model.is_damped() {
         return free;
     }
-    let damp = |speed: i64, kept: i32| match i32::try_from(speed) {
-        Ok(_) => round::shift(speed * i64::from(kept), 30),
-        Err(_) => round::shift_wide(i128::from(speed) * i128::from(kept), 30) as i64,
-    };
+    let [linear, angular] = model.retained.map(i64::from);
+    if (free[0].abs() | free[1].abs() | free[2].abs()) >> 32 == 0 {
+        return [
+            round::shift(free[0] * linear, 30),
+            round::shift(free[1] * linear, 30),
+            round::shift(free[2] * angular, 30),
+        ];
+    }
+    cold_path();
+    let damp = |speed: i64, kept: i64| round::shift_wide(i128::from(speed) * i128::from(kept), 30) as i64;
     [damp(free[0], linear), damp(free[1], linear), damp(free[2], angular)]
 }
 
@@ -87,6 +100,7 @@ pub fn saturated([x, y, spin]: [i64; 3]) -> (Row, bool) {
     if (x.abs() | y.abs() | spin.abs()) >> 31 == 0 {
         return ([x as i32, y as i32, spin as i32, 0], false);
     }
+    cold_path();
     ([round::saturate(x), round::saturate(y), round::saturate(spin), 0], true)
 }
 
@@ -216,13 +230,13 @@ fn read(bodies: &mut [Body], gravity: [i32; 2], reaches: &[u32], [masses, before
         if body.motion.course == Course::Arrived {
             (body.motion.velocity, body.motion.spin) = (LinearVelocity::ZERO, AngularVelocity::ZERO);
         }
-        let (model, [x, y], [vx, vy]) = (&*body.model, body.motion.centre.raw(), body.motion.velocity.raw());
+        let (model, [x, y], [vx, vy]) = (&**body.model, body.motion.centre.raw(), body.motion.velocity.raw());
         let rim = reaches.get(slot).map_or(model.rim, |&reach| model.rim.reaching(reach));
         let (spin, push) = (body.motion.spin.raw(), body.motion.push);
         *mass = [x, y, model.mass.map_or(0, |mass| mass.raw() as i32), rim.response];
         *before = [vx, vy, spin, rim.scale as i32];
         let (free, clamped) = if model.falls_plainly && push[0] | push[1] | push[2] == 0 {
-            saturated([i64::from(vx) + fall[0], i64::from(vy) + fall[1], spin.into()])
+            saturated(damped(model, [i64::from(vx) + fall[0], i64::from(vy) + fall[1], spin.into()]))
         } else if model.mass.is_some() {
             saturated(free_velocity(body, gravity))
         } else {
