@@ -146,13 +146,13 @@ pub fn place_hulls<L: Lanes>(
         let (source, radius) = (Fx::<L, 0>::new(lanes, source), Fx::new(lanes, radius));
         let to = Fx::new(lanes, to) - source.of(jobs[0][1]);
         let (from, count) = (source.shifted_down(3), source & source.of(7));
-        let pose = lanes.gather(poses, &Fx::<L, 0>::new(lanes, pose).to_array());
+        let pose = Fx::new(lanes, pose).gather(poses);
         let (mut low, mut high) = (Vec2::<L, 16>::splat(lanes, [i32::MAX; 2]), Vec2::splat(lanes, [i32::MIN; 2]));
         let mut k = 0;
         while count.above(k).any() {
             let step = count.of(k).min(count - count.of(1));
-            let row = place_row(lanes, lanes.gather(local, &(from + step).to_array()), pose);
-            lanes.scatter(row, placed, &(to + step).to_array());
+            let row = place_row(lanes, (from + step).gather(local), pose);
+            (to + step).scatter(row, placed);
             let vertex = Vec2::from_raw(lanes, row[0], row[1]);
             low = Vec2::new(low.x.min(vertex.x), low.y.min(vertex.y));
             high = Vec2::new(high.x.max(vertex.x), high.y.max(vertex.y));

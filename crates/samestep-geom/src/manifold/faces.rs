@@ -25,7 +25,7 @@ impl<L: Lanes> Side<L> {
     /// A vertex and the normal of the face that starts there.
     #[inline(always)]
     pub fn vertex(&self, rows: &[Row], index: Fx<L, 0>) -> (Vec2<L, 16>, Vec2<L, 30>) {
-        unpack(index.lanes, index.lanes.gather(rows, &(self.first + index).to_array()))
+        unpack(index.lanes, (self.first + index).gather(rows))
     }
 }
 
@@ -73,16 +73,10 @@ impl<L: Lanes> Loaded<L> {
     /// In place, since a copy would cost as much again.
     #[inline(always)]
     fn load(&mut self, rows: &[Row], side: &Side<L>) {
-        let (firsts, last) = (side.first.to_array(), side.count - side.count.of(1));
+        let last = side.count - side.count.of(1);
         (self.left, self.right, self.len) = (self.left.of(i32::MAX), self.left.of(i32::MIN), 0);
         while self.len < MAX_VERTICES && (self.len == 0 || side.count.above(self.len as i32).any()) {
-            let step = last.of(self.len as i32);
-            // Indices that were stored long ago are read much sooner than new ones.
-            let row = if last.lt(step).any() {
-                side.vertex(rows, last.min(step))
-            } else {
-                unpack(last.lanes, last.lanes.gather(&rows[self.len..], &firsts))
-            };
+            let row = side.vertex(rows, last.min(last.of(self.len as i32)));
             (self.left, self.right) = (self.left.min(row.0.x), self.right.max(row.0.x));
             self.rows[self.len] = row;
             self.len += 1;
@@ -141,26 +135,35 @@ impl<L: Lanes> Loaded<L> {
 /// The best face so far.
 struct Best<L: Lanes> {
     score: Fx<L, 14>,
-    rank: Fx<L, 30>,
+    normal: Vec2<L, 30>,
     index: Fx<L, 0>,
+}
+
+/// Equal scores go to the flatter face, then the upper, then the one that looks at the other hull: all of which a
+/// mirror leaves alone, unlike the order of the faces.
+#[inline(always)]
+fn rank<L: Lanes>(Vec2 { x, y }: Vec2<L, 30>, towards: Fx<L, 16>) -> Fx<L, 30> {
+    let looks = (x.above(0) & towards.above(0)) | (x.below(0) & towards.below(0));
+    (y.abs() - x.abs()) & x.of(!3) | x.of(2).only(y.above(0)) | x.of(1).only(looks)
 }
 
 impl<L: Lanes> Best<L> {
     #[inline(always)]
     fn none(lanes: L) -> Self {
-        Self { score: Fx::splat(lanes, i32::MIN), rank: Fx::splat(lanes, i32::MIN), index: Fx::splat(lanes, 0) }
+        Self { score: Fx::splat(lanes, i32::MIN), normal: Vec2::splat(lanes, [0; 2]), index: Fx::splat(lanes, 0) }
     }
 
-    /// Equal scores go to the flatter face, then the upper, then the one that looks at the other hull: all of which a
-    /// mirror leaves alone, unlike the order of the faces.
     #[inline(always)]
     fn offer(&mut self, score: Fx<L, 14>, normal: Vec2<L, 30>, towards: Fx<L, 16>, index: usize) {
-        let Vec2 { x, y } = normal;
-        let looks = (x.above(0) & towards.above(0)) | (x.below(0) & towards.below(0));
-        let rank = (y.abs() - x.abs()) & x.of(!3) | x.of(2).only(y.above(0)) | x.of(1).only(looks);
-        let better = score.gt(self.score) | (score.eq(self.score) & rank.gt(self.rank));
+        // A shorter hull repeats its last face, which is no rival.
+        let tied = score.eq(self.score) & !(normal.x.eq(self.normal.x) & normal.y.eq(self.normal.y));
+        let mut rival = score;
+        if tied.any() {
+            rival = rival + rival.of(1).only(tied & rank(normal, towards).gt(rank(self.normal, towards)));
+        }
+        let better = rival.gt(self.score);
         self.score = self.score.max(score);
-        self.rank = better.select(rank, self.rank);
+        self.normal = better.select_vec(normal, self.normal);
         self.index = better.select(self.index.of(index as i32), self.index);
     }
 }

@@ -31,7 +31,8 @@ pub struct PairFinder {
 }
 
 impl PairFinder {
-    /// Replaces `pairs` with the indices of the boxes that overlap: each pair once, the lower first, sorted.
+    /// Replaces `pairs` with the indices of the boxes that overlap: each pair once, the lower first, sorted. No
+    /// box may be [empty](crate::Aabb::EMPTY).
     ///
     /// Returns how many boxes were crowded: 0, unless there are more than 32 pairs a box and 262,144 over. Then a box
     /// that overlaps more than [`CROWD`] others is crowded, and of the other crowded boxes it is paired only with the

@@ -14,6 +14,8 @@ pub struct Slabs {
     shares: Vec<Vec<Vec<u32>>>,
     /// How many shares are in use.
     used: usize,
+    /// How many boxes cross each slab.
+    sizes: Vec<u64>,
     /// A slab has 2 to this power of strips.
     shift: u32,
     strips: i32,
@@ -38,6 +40,10 @@ impl Slabs {
             }
         });
         self.used = shares.len();
+        self.sizes.clear();
+        self.sizes.extend(
+            (0..count).map(|slab| self.shares[..self.used].iter().map(|slabs| slabs[slab].len() as u64).sum::<u64>()),
+        );
     }
 
     fn count(&self) -> usize {
@@ -55,12 +61,11 @@ impl Slabs {
 
     /// The slabs of one of `parts` bands that hold about as many boxes each.
     pub fn band(&self, part: usize, parts: usize) -> impl Iterator<Item = usize> {
-        let size = |slab: usize| self.indices(slab).map(|list| list.len() as u64).sum::<u64>();
-        let (total, mut before) = ((0..self.count()).map(size).sum::<u64>(), 0);
-        (0..self.count()).filter(move |&slab| {
-            let middle = before + size(slab) / 2;
-            before += size(slab);
-            size(slab) > 1 && middle * parts as u64 / total == part as u64
+        let (total, mut before) = (self.sizes.iter().sum::<u64>(), 0);
+        self.sizes.iter().enumerate().filter_map(move |(slab, &size)| {
+            let middle = before + size / 2;
+            before += size;
+            (size > 1 && middle * parts as u64 / total == part as u64).then_some(slab)
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Struct-of-arrays storage whose batches are as wide as the lanes in use.
 
-use super::{Fx, Lanes, MAX_WIDTH, Split, Vec2};
+use super::{Fx, Lanes, MAX_WIDTH, Row, Split, Vec2};
 use alloc::vec::Vec;
 
 /// The place of a field in a [`Batch`], with its format.
@@ -117,6 +117,12 @@ impl<L: Lanes> Batch<'_, L> {
         for line in 0..self.values.len() / MAX_WIDTH {
             super::prefetch(self.values.as_ptr().wrapping_add(self.values.len() + line * MAX_WIDTH));
         }
+    }
+
+    /// As [`Lanes::gather`], with a column of indices.
+    #[inline(always)]
+    pub fn gather(&self, rows: &[Row], index: Column<1>) -> [L::Int; 4] {
+        super::rows::gather::<L, 1>(self.lanes, rows, self.slice(index))
     }
 
     /// Reads a column.

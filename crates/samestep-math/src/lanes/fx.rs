@@ -1,6 +1,6 @@
 //! Fixed-point values across lanes. Formats are checked at compile time.
 
-use super::{Lanes, MAX_WIDTH, Plain};
+use super::{Lanes, MAX_WIDTH, Plain, Row, SharedRows, rows};
 use core::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Sub};
 
 /// A 32-bit value with `Q` fractional bits in each lane.
@@ -181,6 +181,26 @@ impl<L: Lanes, const Q: u32> Fx<L, Q> {
         let mut values = [0; MAX_WIDTH];
         self.lanes.store(self.raw, &mut values);
         values
+    }
+}
+
+impl<L: Lanes> Fx<L, 0> {
+    /// In the format that rows are fastest to find by.
+    #[inline(always)]
+    pub fn as_index(self) -> Fx<L, 1> {
+        self.doubled(1).reread()
+    }
+
+    /// As [`Lanes::gather`], with these indices.
+    #[inline(always)]
+    pub fn gather(self, rows: &[Row]) -> [L::Int; 4] {
+        rows::gather::<L, 1>(self.lanes, rows, &self.as_index().to_array())
+    }
+
+    /// As [`Lanes::scatter`], with these indices.
+    #[inline(always)]
+    pub fn scatter(self, values: [L::Int; 4], rows: &mut [Row]) {
+        SharedRows::new(rows).scatter::<L, 1>(self.lanes, values, &self.as_index().to_array());
     }
 }
 

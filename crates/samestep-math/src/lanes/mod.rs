@@ -26,7 +26,7 @@ pub use fx::{Fx, Mask, Product, Vec2};
 pub use level::{Engine, Kernel, SimdLevel, UnknownSimdLevel};
 pub use plain::{ONE_LANE, Plain};
 pub use rows::{SharedRows, prefetch};
-pub use workers::{MAX_PARTS, Part, Split, Workers, lend_to_first, take_part};
+pub use workers::{Part, Split, Workers, lend_to_first, take_part};
 
 /// The most lanes of any implementation.
 pub const MAX_WIDTH: usize = 16;
@@ -67,13 +67,13 @@ pub trait Lanes: Copy + Send + Sync {
     /// Lane `i` of vector `k` is `rows[index[i]][k]`.
     #[inline(always)]
     fn gather(self, rows: &[Row], index: &[i32]) -> [Self::Int; 4] {
-        rows::gather(self, rows, index)
+        rows::gather::<Self, 0>(self, rows, index)
     }
 
     /// The reverse of `gather`. Of lanes that share an index, the last wins.
     #[inline(always)]
     fn scatter(self, values: [Self::Int; 4], rows: &mut [Row], index: &[i32]) {
-        SharedRows::new(rows).scatter(self, values, index);
+        SharedRows::new(rows).scatter::<Self, 0>(self, values, index);
     }
 
     fn add(self, a: Self::Int, b: Self::Int) -> Self::Int;

@@ -5,46 +5,51 @@
 use super::{Lanes, Row};
 use core::marker::PhantomData;
 
-/// An index for each lane. Every one lies inside the rows that it was checked against.
-struct Checked<'a>(&'a [i32]);
+/// An index for each lane, with `Q` fractional bits. Every one lies inside the rows that it was checked against.
+///
+/// x86 scales an index by up to 8 as it reads, and a row is 16 bytes. So with one such bit, no lane needs a shift.
+struct Checked<'a, const Q: u32>(&'a [i32]);
 
 /// How many of the rows an index can reach.
 #[inline(always)]
 fn reachable(rows: &[Row]) -> u32 {
-    rows.len().min(i32::MAX as usize) as u32
+    rows.len().min(1 << 30) as u32
 }
 
-impl<'a> Checked<'a> {
-    /// Panics unless every index is below `len`, which comes from [`reachable`].
+impl<'a, const Q: u32> Checked<'a, Q> {
+    /// Panics unless every index is at most that of the last of `len` rows, which comes from [`reachable`].
     #[inline(always)]
     fn new<L: Lanes>(lanes: L, index: &'a [i32], len: u32) -> Self {
-        assert!(!lanes.any_reaches(lanes.load(index), len), "a row's index is out of range");
+        const { assert!(Q <= 1) };
+        assert!(!lanes.any_reaches(lanes.load(index), (len << Q).saturating_sub(Q)), "a row's index is out of range");
         Self(&index[..L::WIDTH])
     }
 
+    /// In bytes.
     #[inline(always)]
-    fn get<L: Lanes>(&self, lane: usize) -> usize {
+    fn offset<L: Lanes>(&self, lane: usize) -> usize {
         let index = &self.0[lane];
         // SAFETY: it is a reference. Volatile, or LLVM extracts each lane from the vector at thrice the cost of a load.
         (if L::WIDTH > 4 { unsafe { core::ptr::read_volatile(index) } } else { *index }) as u32 as usize
+            * (size_of::<Row>() >> Q)
     }
 }
 
 /// The caller must be allowed to read the rows that `index` names.
 #[inline(always)]
-unsafe fn gather_from<L: Lanes>(lanes: L, rows: *const Row, len: u32, index: &[i32]) -> [L::Int; 4] {
-    let index = Checked::new(lanes, index, len);
+unsafe fn gather_from<L: Lanes, const Q: u32>(lanes: L, rows: *const Row, len: u32, index: &[i32]) -> [L::Int; 4] {
+    let index = Checked::<Q>::new(lanes, index, len);
     lanes.pick(
         // SAFETY: the index was checked.
         #[inline(always)]
-        |lane| unsafe { &*rows.add(index.get::<L>(lane)) },
+        |lane| unsafe { &*rows.byte_add(index.offset::<L>(lane)) },
     )
 }
 
 #[inline(always)]
-pub(super) fn gather<L: Lanes>(lanes: L, rows: &[Row], index: &[i32]) -> [L::Int; 4] {
+pub(super) fn gather<L: Lanes, const Q: u32>(lanes: L, rows: &[Row], index: &[i32]) -> [L::Int; 4] {
     // SAFETY: all the rows are borrowed.
-    unsafe { gather_from(lanes, rows.as_ptr(), reachable(rows), index) }
+    unsafe { gather_from::<L, Q>(lanes, rows.as_ptr(), reachable(rows), index) }
 }
 
 /// Rows to read and write, of which threads may hold [aliases](Self::alias).
@@ -70,11 +75,11 @@ impl<'a> SharedRows<'a> {
         SharedRows(self.0, self.1, PhantomData)
     }
 
-    /// As [`Lanes::gather`].
+    /// As [`Lanes::gather`], by indices with `Q` fractional bits: 0, or 1 which is faster.
     #[inline(always)]
-    pub fn gather<L: Lanes>(&self, lanes: L, index: &[i32]) -> [L::Int; 4] {
+    pub fn gather<L: Lanes, const Q: u32>(&self, lanes: L, index: &[i32]) -> [L::Int; 4] {
         // SAFETY: no other handle writes what this one uses.
-        unsafe { gather_from(lanes, self.0, self.1, index) }
+        unsafe { gather_from::<L, Q>(lanes, self.0, self.1, index) }
     }
 
     /// One row.
@@ -91,15 +96,15 @@ impl<'a> SharedRows<'a> {
         prefetch(self.0.wrapping_add(index as usize));
     }
 
-    /// As [`Lanes::scatter`].
+    /// The reverse of [`gather`](Self::gather).
     #[inline(always)]
-    pub fn scatter<L: Lanes>(&mut self, lanes: L, values: [L::Int; 4], index: &[i32]) {
-        let (first, index) = (self.0, Checked::new(lanes, index, self.1));
+    pub fn scatter<L: Lanes, const Q: u32>(&mut self, lanes: L, values: [L::Int; 4], index: &[i32]) {
+        let (first, index) = (self.0, Checked::<Q>::new(lanes, index, self.1));
         lanes.put(
             values,
             // SAFETY: the index was checked, and no other handle uses what this one writes.
             #[inline(always)]
-            |lane, row| unsafe { *first.add(index.get::<L>(lane)) = *row },
+            |lane, row| unsafe { *first.byte_add(index.offset::<L>(lane)) = *row },
         );
     }
 }

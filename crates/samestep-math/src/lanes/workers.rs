@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 /// The most parts that work is split into.
-pub const MAX_PARTS: usize = 64;
+const MAX_PARTS: usize = 64;
 
 /// How many threads a stage may use.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! Writes what turns one state into another.
 
 use super::{
-    records::{DEFINITION, Outline, design, surface},
+    records::{DEFINITION, Outline, design, same_outline, same_surface, surface},
     wire::{Table, Values, put, put_changes},
 };
 use crate::{
@@ -47,14 +47,18 @@ impl Tables {
         self.models.number(|bytes| {
             put(bytes, &(self.properties.number(model.properties), parent.map(Body::id)));
             let inherited = parent.into_iter().flat_map(Body::colliders);
-            put_changes(bytes, inherited, model.colliders.iter(), |(_, collider), old, words| {
-                let (outline, surface_now) = (Outline::of(&collider.shape), surface(collider));
-                if old.is_none_or(|(_, old)| Outline::of(&old.shape) != outline) {
-                    words[2] = self.outlines.number(outline);
-                }
-                if old.is_none_or(|(_, old)| surface(old) != surface_now) {
-                    words[3] = self.surfaces.number(surface_now);
-                }
+            let mut last = None::<(&Collider, [i64; 2])>;
+            put_changes(bytes, inherited, model.colliders.iter(), |&(_, collider), old, words| {
+                // Most of a level's tiles are like the one before.
+                let known = |alike: fn(&Collider, &Collider) -> bool, word: usize| {
+                    if old.is_some_and(|(_, old)| alike(old, collider)) {
+                        return Some(0);
+                    }
+                    last.filter(|(last, numbers)| numbers[word] != 0 && alike(last, collider)).map(|last| last.1[word])
+                };
+                words[2] = known(same_outline, 0).unwrap_or_else(|| self.outlines.number(Outline::of(&collider.shape)));
+                words[3] = known(same_surface, 1).unwrap_or_else(|| self.surfaces.number(surface(collider)));
+                last = Some((collider, [words[2], words[3]]));
             });
         })
     }

@@ -5,6 +5,7 @@ use crate::{
     Angle, AngularVelocity, Body, BodyHandle, BodyId, Collider, Joint, JointDef, JointId, Length, LinearVelocity,
     Party, Position, RawVec2, Shape, ShapeError,
     geom::{MAX_VERTICES, manifold::Features},
+    lanes::Row,
     state::{
         Departure,
         body::{Course, Motion},
@@ -146,6 +147,20 @@ impl Outline {
 #[inline]
 pub fn surface(collider: &Collider) -> Collider {
     Collider { shape: Shape::SPECK, user_data: 0, ..*collider }
+}
+
+/// Whether two colliders have equal [`Outline`]s.
+#[inline]
+pub fn same_outline(Collider { shape: a, .. }: &Collider, Collider { shape: b, .. }: &Collider) -> bool {
+    let offset = |(a, b): (&Row, &Row)| [a[0].wrapping_sub(b[0]), a[1].wrapping_sub(b[1])];
+    let (mut offsets, parts) =
+        (a.rows().iter().zip(b.rows()).map(offset), |it: &Shape| (it.rows().len(), it.radius(), it.is_one_sided()));
+    parts(a) == parts(b) && offsets.next().is_some_and(|first| offsets.all(|other| other == first))
+}
+
+#[inline]
+pub fn same_surface(a: &Collider, b: &Collider) -> bool {
+    surface(a) == surface(b)
 }
 
 /// Its words are its first vertex, the numbers of its outline and surface, and its user data.

@@ -30,7 +30,7 @@ const CLASSES: usize = 32;
 const CLASS: [[u8; 8]; 8] = {
     let (mut table, mut both) = ([[0; 8]; 8], 0);
     while both < 64 {
-        let (a, b, sharp) = (both / 8 % 4, both % 4, (both / 8 | both) & Proxy::ROUND == 0);
+        let (a, b, sharp) = (both / 8 % 4, both % 4, ((both / 8) | both) & Proxy::ROUND == 0);
         table[both as usize / 8][both as usize % 8] = match (a, b) {
             (0, size) => 3 - size,
             (size, 0) => 3 + size,
@@ -100,9 +100,9 @@ impl Manifolds {
                     Vec2::new(Fx::load(lanes, &x), Fx::load(lanes, &y))
                 },
             );
-            let (rows, first_rows) = (found.rows(), Fx::<L, 0>::load(lanes, batch).doubled(2).to_array());
-            lanes.scatter(rows[0], records, &first_rows);
-            lanes.scatter(rows[1], &mut records[1..], &first_rows);
+            let (rows, first_rows) = (found.rows(), Fx::<L, 0>::load(lanes, batch).doubled(2));
+            first_rows.scatter(rows[0], records);
+            first_rows.scatter(rows[1], &mut records[1..]);
             for (&pair, features) in batch.iter().zip(found.features.to_array()) {
                 self.features[pair as usize] = Features(features as u16);
             }

@@ -2,7 +2,7 @@ use super::*;
 use fastrand::Rng;
 use samestep::{JointDef, JointKind, LinearVelocity};
 
-/// Enough of every kind of body for each stage to be split.
+/// Enough of every kind of body for most stages to be split.
 fn mixed_world() -> World {
     let (mut rng, mut world) = (Rng::with_seed(3), world_with_gravity(-10.0));
     world.spawn(wall(100_000, [60.0, -1.0], block(400.0, 1.0))).unwrap();
@@ -19,9 +19,30 @@ fn mixed_world() -> World {
     world
 }
 
+/// So many units press on each other that their passes are split too. Some sleep, and two teams pass through each other.
+fn dense_crowd() -> World {
+    let (mut rng, mut world) = (Rng::with_seed(4), world_with_gravity(-10.0));
+    world.spawn(wall(100_000, [100.0, -1.0], block(400.0, 1.0))).unwrap();
+    for i in 0..36_000 {
+        let shape = if i % 50 < 2 { circle(0.5).group(-1 - i as i32 % 2) } else { circle(0.5) };
+        let def = unit(1 + i, [f64::from(i % 200), f64::from(i / 200)].map(|k| 0.99 * k), shape);
+        let velocity = LinearVelocity::from_f64([rng.f64() * 4.0 - 2.0, rng.f64() * 4.0 - 2.0]).unwrap();
+        world.spawn(if i % 999 == 0 { def.asleep(true) } else { def.velocity(velocity) }).unwrap();
+    }
+    world
+}
+
 #[test]
 fn any_number_of_threads_and_any_pool_give_the_same_ticks() {
-    let start = mixed_world();
+    assert_threads_agree(&mixed_world(), 12);
+}
+
+#[test]
+fn a_dense_crowd_is_the_same_on_any_number_of_threads() {
+    assert_threads_agree(&dense_crowd(), 3);
+}
+
+fn assert_threads_agree(start: &World, ticks: u32) {
     let play = |threads: usize| -> Vec<_> {
         let mut world = start.clone();
         world.set_threads(threads);
@@ -29,7 +50,7 @@ fn any_number_of_threads_and_any_pool_give_the_same_ticks() {
             world.step();
             (world.hash(), world.counters(), world.events().to_vec(), world.hits().to_vec(), world.moved().to_vec())
         };
-        (0..12).map(tick).collect()
+        (0..ticks).map(tick).collect()
     };
     let alone = play(1);
     assert!(alone.iter().all(|tick| tick.1.contacts > 8_000 && !tick.2.is_empty()));

@@ -112,7 +112,7 @@ impl Constraints {
         *earlier = rest;
     }
 
-    /// As [`take_part`].
+    /// As [`take_part`], for contacts between units, which have no `keys`.
     pub fn take_part(&mut self, part: &mut Self, index: usize) {
         take_part(&mut self.rows, &mut part.rows, index);
         take_part(&mut self.ends, &mut part.ends, index);

@@ -63,14 +63,15 @@ impl Crowd {
         units.start(cpu);
         neighbours.sift(state, slots, units);
         neighbours.collide(cpu, state, slots, units);
-        cpu.1.both(&mut || neighbours.passes.arrange(&neighbours.contacts, units.fixed()), &mut || {
-            walls.link(state, slots, units);
-            walls.passes.arrange(&walls.contacts, units.fixed());
-        });
         if resolves {
+            cpu.1.both(&mut || neighbours.passes.arrange(&neighbours.contacts, units.fixed()), &mut || {
+                walls.link(state, slots, units);
+                walls.passes.arrange(&walls.contacts, units.fixed());
+            });
             neighbours.passes.run(cpu, &mut neighbours.contacts, units, (Pass::WarmStart, 0));
             walls.passes.run(cpu, &mut walls.contacts, units, (Pass::WarmStart, 0));
         } else {
+            walls.link(state, slots, units);
             neighbours.contacts.ends.iter_mut().chain(&mut walls.contacts.ends).for_each(|ends| ends[2] = 0);
         }
         lending.lend(state, units);

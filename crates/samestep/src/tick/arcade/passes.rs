@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     geom::sort::list_marked,
-    lanes::{Lanes, Plain, SharedRows, Workers, prefetch},
+    lanes::{Lanes, Plain, Row, SharedRows, Workers, prefetch},
     tick::{
         pad,
         solver::{Colouring, Groups, Link, Place},
@@ -75,7 +75,7 @@ impl Passes {
                 thread.changed = false;
                 for block in colour[part.range.clone()].chunks(BLOCK).zip(slots[part.range].chunks(BLOCK)) {
                     thread.choose(block, &contacts.fates, stirred, turn);
-                    thread.solve(lanes, &mut lists, stirred, (turn, Place::new(0, part.index, rows)));
+                    thread.solve(lanes, &mut lists, stirred, (turn, part.index), rows);
                 }
             });
             changed = threads.fold(changed, |any, (_, thread)| any | thread.changed);
@@ -114,9 +114,13 @@ impl Thread {
         lanes: L,
         lists: &mut Lists,
         stirred: &[AtomicU8],
-        ((pass, number), place): (Turn, Place),
+        ((pass, number), index): (Turn, usize),
+        rows: usize,
     ) {
         pad::<L>(&mut self.contacts);
+        let place = Place::new(0, index, rows);
+        // A mark is a sixteenth of a row, so these sinks are as many times farther apart.
+        let unchanged = Place::new(0, size_of::<Row>() * index, stirred.len());
         if lists.fixed as usize > super::units::CACHED {
             for &contact in &self.contacts {
                 let [a, b, ..] = lists.ends.get(contact);
@@ -132,7 +136,7 @@ impl Thread {
                 for batch in self.contacts.chunks_exact(L::WIDTH) {
                     let (slots, changed) = relax::solve(lanes, batch, lists, (pass, place));
                     for slots in slots {
-                        for &slot in &place.targets(slots, !changed).to_array()[..L::WIDTH] {
+                        for &slot in &unchanged.targets(slots, !changed).to_array()[..L::WIDTH] {
                             stirred[slot as u32 as usize].store(number + 1, Relaxed);
                         }
                     }

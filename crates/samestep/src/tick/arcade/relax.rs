@@ -51,6 +51,7 @@ pub fn presses<L: Lanes>(gap: Fx<L, 16>, parting: Fx<L, 16>) -> Mask<L> {
 /// A crowd under load is too deep for the passes alone to open it. So there, units keep a quarter of the push-out.
 #[inline(always)]
 pub fn slack(gap: i32, load: i32) -> i32 {
+    const { assert!(MAX_PUSH_OUT / 4 < 1 << (2 * TRAVEL_SHIFT)) };
     if (-MARGIN..MAX_SPEED >> TRAVEL_SHIFT).contains(&gap) {
         return gap << TRAVEL_SHIFT;
     }
@@ -127,10 +128,13 @@ pub fn solve<L: Lanes>(
     (pass, place): (Pass, Place),
 ) -> ([Fx<L, 0>; 2], Mask<L>) {
     let ([nx, ny, slack, share], [from, to, impulses @ ..]) =
-        (lanes.gather(rows, contacts), ends.gather(lanes, contacts));
+        (lanes.gather(rows, contacts), ends.gather::<L, 0>(lanes, contacts));
     let (normal, share, slots) =
         (Vec2::from_raw(lanes, nx, ny), Fx::new(lanes, share), [Fx::new(lanes, from), Fx::new(lanes, to)]);
-    let (a, b) = (speeds.gather(lanes, &slots[0].to_array()), speeds.gather(lanes, &slots[1].to_array()));
+    let (a, b) = (
+        speeds.gather::<L, 1>(lanes, &slots[0].as_index().to_array()),
+        speeds.gather::<L, 1>(lanes, &slots[1].as_index().to_array()),
+    );
     let allowed = allowed(Fx::new(lanes, slack));
     let mut kept = Problem {
         ends: [Vec2::from_raw(lanes, a[0], a[1]), Vec2::from_raw(lanes, b[0], b[1])],
@@ -150,11 +154,11 @@ pub fn solve<L: Lanes>(
     } else {
         change = change | moving.solve(pass, normal, share);
     }
-    ends.scatter(lanes, [from, to, kept.impulse.raw, moving.impulse.raw], contacts);
+    ends.scatter::<L, 0>(lanes, [from, to, kept.impulse.raw, moving.impulse.raw], contacts);
     let slots = [place.targets(slots[0], slots[0].eq(slots[0].of(*fixed))), slots[1]];
     for end in 0..2 {
         let row = [kept.ends[end].x.raw, kept.ends[end].y.raw, moving.ends[end].x.raw, moving.ends[end].y.raw];
-        speeds.scatter(lanes, row, &slots[end].to_array());
+        speeds.scatter::<L, 1>(lanes, row, &slots[end].as_index().to_array());
     }
     (slots, change.has(!0))
 }

@@ -4,7 +4,7 @@ use super::plans;
 use crate::{
     Aabb, Body, BodyId, Filter, LinearVelocity,
     geom::{Hull, sort::list_marked, tolerance::MARGIN},
-    lanes::{Lanes, MAX_WIDTH, Row, Workers},
+    lanes::{Lanes, MAX_WIDTH, Part, Row, Workers},
     report::Report,
     round,
     state::{
@@ -30,7 +30,8 @@ pub const CACHED: usize = 1 << 15;
 /// So many bodies are read at a time that their rows stay in the cache.
 pub const BLOCK: usize = 256;
 
-/// Each list has an entry for each awake body. The rows go on with one for what cannot move, in whole batches.
+/// Each list has an entry for each awake body. The rows go on with one for what cannot move, in whole batches. The
+/// boxes make way for the speeds at the [start](Self::start).
 #[derive(Default)]
 pub struct Units {
     pub roles: Vec<u8>,
@@ -45,7 +46,9 @@ pub struct Units {
     pub boxes: Vec<Row>,
     /// 0 until a contact changes its speeds; then the number of the next pass. In the end, whether it moved.
     pub stirred: Vec<u8>,
-    /// Every body's filter, unless all are the default.
+    /// The filter of the first unit.
+    common: Filter,
+    /// Every body's filter, unless all units have the common one and it meets itself.
     pub filters: Vec<Filter>,
     /// Whether some unit is no disc.
     pub any_shaped: bool,
@@ -133,7 +136,7 @@ impl Units {
 
     #[inline]
     pub fn filter(&self, slot: usize) -> Filter {
-        self.filters.get(slot).copied().unwrap_or_default()
+        self.filters.get(slot).copied().unwrap_or(self.common)
     }
 
     /// A unit's collider, placed.
@@ -154,7 +157,7 @@ impl Units {
             list[count..].fill([0; 4]);
         }
         self.stirred.clear();
-        self.stirred.resize(rows, 0);
+        self.stirred.resize(rows + size_of::<Row>() * sinks(workers), 0);
         let renumbered = AtomicBool::new(false);
         slots.index_with(count, |ids| {
             let lists = ((ids, &mut self.roles[..]), &mut self.discs[..], &mut self.boxes[..], &mut self.plans[..]);
@@ -187,9 +190,27 @@ impl Units {
         let roles = self.all_roles();
         self.any_shaped = roles & role::SHAPED != 0;
         self.filters.clear();
+        self.common = Filter::default();
         if roles & role::OWN_FILTER != 0 {
-            let filter = |body: &Body| body.collider(0).map(|collider| collider.filter).unwrap_or_default();
-            self.filters.extend(awake.iter().map(filter));
+            self.read_filters(workers, awake);
+        }
+    }
+
+    fn read_filters(&mut self, workers: Workers, awake: &[Body]) {
+        let own =
+            |body: &Body| body.collider(0).filter(|_| body.model.unit().role() != 0).map(|collider| collider.filter);
+        let common = awake.iter().find_map(own).unwrap_or_default();
+        let differs = |part: Part, ()| awake[part.range].iter().filter_map(own).any(|filter| filter != common).into();
+        self.common = common;
+        if !common.meets(common) || workers.share(awake.len(), SHARE, (), differs) > 0 {
+            self.filters.resize(awake.len(), common);
+            workers.share(awake.len(), SHARE, &mut self.filters[..], |part, filters| {
+                filters
+                    .iter_mut()
+                    .zip(&awake[part.range])
+                    .for_each(|(filter, body)| *filter = own(body).unwrap_or(common));
+                0
+            });
         }
     }
 

@@ -66,8 +66,8 @@ impl Place {
 
     /// The rows to write for these slots. No other batch reads the sink, so none has to wait for this one.
     #[inline(always)]
-    pub fn targets<L: Lanes>(self, slots: Fx<L, 0>, fixed: Mask<L>) -> Fx<L, 0> {
-        fixed.select(slots.of(self.sink), slots)
+    pub fn targets<L: Lanes, const Q: u32>(self, slots: Fx<L, Q>, fixed: Mask<L>) -> Fx<L, Q> {
+        fixed.select(slots.of(self.sink << Q), slots)
     }
 }
 
@@ -88,7 +88,7 @@ pub struct Colouring {
     ranks: Vec<u32>,
     /// For each colour of each group: the constraints of each class, in each thread's share of the links.
     counts: Vec<u32>,
-    /// How many counts a colour has.
+    /// How many counts a shared colour has. The others are short, and have one for each class.
     stride: u32,
 }
 
@@ -128,25 +128,25 @@ impl Colouring {
         for (link, (place, rank)) in links.zip(self.places.iter_mut().zip(&mut self.ranks)) {
             let (a, b) = (link.nodes[0] as usize, link.nodes[1] as usize);
             let (first, second) = (used[a], used[b]);
-            let colour = if first | second != u32::MAX {
+            let (start, len, own) = if first | second != u32::MAX {
                 let free = (!(first | second)).isolate_lowest_one();
                 // Node 0 is no body, so it takes no colour.
                 used[a] = first | if a == 0 { 0 } else { free };
                 used[b] = second | if b == 0 { 0 } else { free };
-                free.trailing_zeros()
+                (stride * free.trailing_zeros(), stride, CLASSES * (share >> 32) as u32)
             } else {
                 cold_path();
                 self.extra.resize(used.len(), 0);
                 let extra = self.extra[a].max(self.extra[b]);
                 (self.extra[a], self.extra[b]) = (extra + 1, extra + 1);
                 self.extra[0] = 0;
-                SHARED_COLOURS + extra
+                (stride * SHARED_COLOURS + CLASSES * extra, CLASSES, 0)
             };
-            *place = stride * colour + CLASSES * (share >> 32) as u32 + u32::from(link.class);
+            *place = start + own + u32::from(link.class);
             share += step;
             if counts.len() <= *place as usize {
                 cold_path();
-                self.counts.resize(((colour + 1) * stride) as usize, 0);
+                self.counts.resize((start + len) as usize, 0);
                 counts = &mut self.counts[..];
             }
             *rank = counts[*place as usize];
@@ -158,8 +158,8 @@ impl Colouring {
     fn divide(&mut self, links: impl Links, groups: &super::Groups) {
         self.groups.clear();
         self.groups.resize(groups.len() + 1, 0);
-        if let [_, end] = &mut self.groups[..] {
-            return *end = self.counts.len() as u32 / self.stride;
+        if groups.len() == 1 {
+            return;
         }
         for (link, &place) in links.clone().zip(&self.places) {
             let colours = &mut self.groups[groups.of(&link) + 1];
@@ -181,12 +181,17 @@ impl Colouring {
     fn lay_out(&mut self, links: impl Links, width: u32, spare: i32) {
         self.starts.clear();
         let mut end = 0;
-        for classes in self.counts.chunks_mut(self.stride as usize) {
+        let shared = self.counts.len().min((self.stride * SHARED_COLOURS) as usize);
+        let (shared, others) = self.counts.split_at_mut(shared);
+        for classes in shared.chunks_mut(self.stride as usize).chain(others.chunks_mut(CLASSES as usize)) {
             self.starts.push(end);
             for count in classes {
                 end += core::mem::replace(count, end);
             }
             end = (end + width - 1) & !(width - 1);
+        }
+        if let [_, last] = &mut self.groups[..] {
+            *last = self.starts.len() as u32;
         }
         self.starts.push(end);
         self.order.clear();

@@ -16,8 +16,8 @@ use core::ops::Range;
 
 // In the order that the passes read them. Masses and couplings are negated, so that a pass only adds products.
 samestep_math::columns! {
-    SLOTS: [0; 2],
-    TARGETS: [0; 2],
+    SLOTS: [1; 2],
+    TARGETS: [1; 2],
     /// In the first lane: what any lane of the batch needs.
     NEEDS: 0,
     /// All ones where both bodies are dynamic.
@@ -103,8 +103,8 @@ fn set_up<L: Lanes>(
         *own = &records[pair as usize];
     }
     let [first_slot, second_slot, friction, restitution] = row_of_each(lanes, &own, LINK);
-    batch.set(SLOTS[0], Fx::new(lanes, first_slot));
-    batch.set(SLOTS[1], Fx::new(lanes, second_slot));
+    batch.set(SLOTS[0], Fx::new(lanes, first_slot).as_index());
+    batch.set(SLOTS[1], Fx::new(lanes, second_slot).as_index());
     batch.set(FRICTION, Fx::new(lanes, friction));
     let (ends, inertia) = (Ends::gather(batch, SLOTS, initial), Inertia::gather(batch, SLOTS, masses));
     inertia.set_targets(batch, place, SLOTS, TARGETS);

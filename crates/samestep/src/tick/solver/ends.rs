@@ -19,15 +19,18 @@ pub struct Ends<L: Lanes> {
 
 impl<L: Lanes> Ends<L> {
     #[inline(always)]
-    pub fn gather(batch: &Batch<L>, slots: [Column<0>; 2], rows: &[Row]) -> Self {
-        let lanes = batch.lanes;
-        Self::new(lanes, lanes.gather(rows, batch.slice(slots[0])), lanes.gather(rows, batch.slice(slots[1])))
+    pub fn gather(batch: &Batch<L>, slots: [Column<1>; 2], rows: &[Row]) -> Self {
+        Self::new(batch.lanes, batch.gather(rows, slots[0]), batch.gather(rows, slots[1]))
     }
 
     #[inline(always)]
-    pub fn gather_shared(batch: &Batch<L>, slots: [Column<0>; 2], rows: &SharedRows) -> Self {
+    pub fn gather_shared(batch: &Batch<L>, slots: [Column<1>; 2], rows: &SharedRows) -> Self {
         let lanes = batch.lanes;
-        Self::new(lanes, rows.gather(lanes, batch.slice(slots[0])), rows.gather(lanes, batch.slice(slots[1])))
+        Self::new(
+            lanes,
+            rows.gather::<L, 1>(lanes, batch.slice(slots[0])),
+            rows.gather::<L, 1>(lanes, batch.slice(slots[1])),
+        )
     }
 
     #[inline(always)]
@@ -41,9 +44,9 @@ impl<L: Lanes> Ends<L> {
 
     /// Writes them back, clamped to ±`most`.
     #[inline(always)]
-    pub fn scatter(&self, batch: &Batch<L>, targets: [Column<0>; 2], rows: &mut SharedRows, most: i32) {
-        rows.scatter(batch.lanes, self.row(0, most), batch.slice(targets[0]));
-        rows.scatter(batch.lanes, self.row(1, most), batch.slice(targets[1]));
+    pub fn scatter(&self, batch: &Batch<L>, targets: [Column<1>; 2], rows: &mut SharedRows, most: i32) {
+        rows.scatter::<L, 1>(batch.lanes, self.row(0, most), batch.slice(targets[0]));
+        rows.scatter::<L, 1>(batch.lanes, self.row(1, most), batch.slice(targets[1]));
     }
 
     #[inline(always)]
@@ -97,9 +100,9 @@ pub struct Inertia<L: Lanes> {
 
 impl<L: Lanes> Inertia<L> {
     #[inline(always)]
-    pub fn gather(batch: &Batch<L>, slots: [Column<0>; 2], masses: &[Row]) -> Self {
+    pub fn gather(batch: &Batch<L>, slots: [Column<1>; 2], masses: &[Row]) -> Self {
         let lanes = batch.lanes;
-        let (a, b) = (lanes.gather(masses, batch.slice(slots[0])), lanes.gather(masses, batch.slice(slots[1])));
+        let (a, b) = (batch.gather(masses, slots[0]), batch.gather(masses, slots[1]));
         let (first, second) = (Fx::<L, 14>::new(lanes, a[2]), Fx::<L, 14>::new(lanes, b[2]));
         let fixed = [first.eq(first.of(0)), second.eq(first.of(0))];
         let share = fixed[1].select(Fx::splat(lanes, ONE), share_of_first(first, second)).only(!fixed[0]);
@@ -116,7 +119,7 @@ impl<L: Lanes> Inertia<L> {
 
     /// Notes which rows the passes write.
     #[inline(always)]
-    pub fn set_targets(&self, batch: &mut Batch<L>, place: Place, slots: [Column<0>; 2], targets: [Column<0>; 2]) {
+    pub fn set_targets(&self, batch: &mut Batch<L>, place: Place, slots: [Column<1>; 2], targets: [Column<1>; 2]) {
         batch.set(targets[0], place.targets(batch.get(slots[0]), self.fixed[0]));
         batch.set(targets[1], place.targets(batch.get(slots[1]), self.fixed[1]));
     }

@@ -35,7 +35,7 @@ fn between<L: Lanes>(from: Vec2<L, 16>, to: Vec2<L, 16>) -> Vec2<L, 16> {
 #[inline(always)]
 pub fn aim<L: Lanes>(batch: &mut Batch<L>, poses: &[Row], scales: [Fx<L, 0>; 2]) {
     let (lanes, flags) = (batch.lanes, batch.get(FLAGS));
-    let (a, b) = (lanes.gather(poses, batch.slice(SLOTS[0])), lanes.gather(poses, batch.slice(SLOTS[1])));
+    let (a, b) = (batch.gather(poses, SLOTS[0]), batch.gather(poses, SLOTS[1]));
     let turn = Vec2::from_raw(lanes, a[2], a[3]);
     let mut offsets =
         [batch.vec(FIRST_ANCHOR).rotated(turn), batch.vec(SECOND_ANCHOR).rotated(Vec2::from_raw(lanes, b[2], b[3]))];

@@ -19,8 +19,8 @@ use crate::{
 };
 
 samestep_math::columns! {
-    SLOTS: [0; 2],
-    TARGETS: [0; 2],
+    SLOTS: [1; 2],
+    TARGETS: [1; 2],
     FLAGS: 0,
     /// In the first lane: every lane's flags together.
     NEEDS: 0,
@@ -100,6 +100,9 @@ fn set_up<L: Lanes>(batch: &mut Batch<L>, items: &[i32], records: &[Row], detail
     let (lanes, items) = (batch.lanes, Fx::<L, 0>::load(batch.lanes, items));
     let index = items.doubled(2).to_array();
     deal(batch, records, &index, &[SLOTS[0].0, SLOTS[1].0, FLAGS.0, ANGLE.0]);
+    for column in SLOTS {
+        batch.set(column, batch.get(column).reread().as_index());
+    }
     deal(batch, &records[1..], &index, &[FIRST_ANCHOR[0].0, FIRST_ANCHOR[1].0, SECOND_ANCHOR[0].0, SECOND_ANCHOR[1].0]);
     let (flags, impulses) =
         (batch.get(FLAGS), [lanes.gather(&records[2..], &index), lanes.gather(&records[3..], &index)]);
