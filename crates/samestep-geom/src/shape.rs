@@ -258,6 +258,7 @@ impl Shape {
             let along = |row: &Row| crate::height([face[2], face[3]], row);
             let heights = rows.iter().map(along);
             let top = heights.clone().max().unwrap_or(0);
+            // In eighths, so that six depths of up to 2⁶¹ add up within 64 bits.
             heights.map(|height| (top - height) >> 3).sum::<i64>() / rows.len() as i64
         };
         Length::from_raw((round::shift(rows.iter().map(depth).min().unwrap_or(0), 27) + i64::from(self.radius)) as u32)
