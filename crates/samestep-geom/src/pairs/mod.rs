@@ -52,6 +52,8 @@ impl PairFinder {
         }
         let bands = workers.share_with(&mut self.bands, [boxes.len(), BAND], (), |part, (), band| {
             band.pairs.clear();
+            // Growing by steps would leave the allocator with holes as large as the list.
+            band.pairs.reserve(part.range.len());
             if is_whole {
                 return band.find(lanes, boxes, grid, 0..grid.strips, budget);
             }

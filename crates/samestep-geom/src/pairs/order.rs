@@ -71,6 +71,7 @@ impl Order {
     fn group(&mut self, range: Range<usize>) {
         let end = LONG + self.pairs.len();
         for column in &mut self.columns {
+            column.reserve(range.len().saturating_sub(column.len()));
             column.resize(end + LONG + MAX_WIDTH, 0);
             column[..LONG].fill(-1);
             column[end..].fill(-1);

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Body, BodyId, Collider, Properties,
+    lanes::prefetch,
     state::{State, model::Model},
 };
 use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
@@ -47,8 +48,12 @@ impl Tables {
         self.models.number(|bytes| {
             put(bytes, &(self.properties.number(model.properties), parent.map(Body::id)));
             let inherited = parent.into_iter().flat_map(Body::colliders);
-            let mut last = None::<(&Collider, [i64; 2])>;
+            let (mut last, mut ahead) = (None::<(&Collider, [i64; 2])>, model.colliders.iter().skip(16));
             put_changes(bytes, inherited, model.colliders.iter(), |&(_, collider), old, words| {
+                if let Some((_, later)) = ahead.next() {
+                    prefetch(later.shape.rows().as_ptr());
+                    prefetch(later.shape.rows().as_ptr_range().end);
+                }
                 // Most of a level's tiles are like the one before.
                 let known = |alike: fn(&Collider, &Collider) -> bool, word: usize| {
                     if old.is_some_and(|(_, old)| alike(old, collider)) {

@@ -77,6 +77,12 @@ impl Constraints {
         self.keys.clear();
     }
 
+    /// Growing by steps would leave the allocator with holes as large as the lists.
+    pub fn reserve(&mut self, count: usize) {
+        self.rows.reserve(count);
+        self.ends.reserve(count);
+    }
+
     /// Adds contacts. Those of the last tick are taken off `earlier` as far as they have come.
     #[inline(always)]
     pub fn link(&mut self, earlier: &mut &[Contact], found: impl ExactSizeIterator<Item = Found>) {

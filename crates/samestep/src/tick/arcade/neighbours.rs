@@ -97,6 +97,8 @@ impl Neighbours {
     }
 
     pub fn collide<L: Lanes>(&mut self, (lanes, workers): (L, Workers), state: &State, slots: &Slots, units: &Units) {
+        self.contacts.clear();
+        self.contacts.reserve(units.fixed());
         lend_to_first(&mut self.contacts, &mut self.runs, |run| &mut run.contacts);
         let runs = workers.share_with(&mut self.runs, [self.pairs.len(), SHARE], (), |part, (), run| {
             run.collide(lanes, &self.pairs[part.range], (state, slots, units));

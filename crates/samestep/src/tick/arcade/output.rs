@@ -53,6 +53,8 @@ impl Output {
         next: &mut Vec<Contact>,
         report: &mut Report,
     ) {
+        // As in `Constraints::reserve`.
+        next.reserve((units.fixed() / 2).saturating_sub(next.len()));
         for contacts in [with_walls, between] {
             // Those that come first are written first, so that no others have to make way for them.
             let first = (contacts.len() > 0).then(|| key_of(contacts, slots, 0));
