@@ -82,14 +82,6 @@ impl<'a> SharedRows<'a> {
         unsafe { gather_from::<L, Q>(lanes, self.0, self.1, index) }
     }
 
-    /// One row.
-    #[inline(always)]
-    pub fn get(&self, index: i32) -> Row {
-        assert!((index as u32) < self.1, "a row's index is out of range");
-        // SAFETY: the index was checked, and no other handle writes what this one uses.
-        unsafe { *self.0.add(index as usize) }
-    }
-
     /// Asks for the cache line of a row.
     #[inline(always)]
     pub fn prefetch(&self, index: i32) {

@@ -150,10 +150,10 @@ impl Body {
         self.user_data
     }
 
-    /// Asks for its cache lines.
+    /// Asks for the cache lines of the body that many places on in its list, if there is one.
     #[inline]
-    pub(crate) fn prefetch(&self) {
-        let first = core::ptr::from_ref(self);
+    pub(crate) fn prefetch(&self, ahead: usize) {
+        let first = core::ptr::from_ref(self).wrapping_add(ahead);
         prefetch(first);
         prefetch(first.wrapping_byte_add(size_of::<Self>() - 1));
     }

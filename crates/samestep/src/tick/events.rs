@@ -101,7 +101,7 @@ impl Run {
         for (nth, &(bodies, touches)) in self.changes.iter().enumerate() {
             if let Some(&(bodies, _)) = self.changes.get(nth + 8) {
                 let awake = ContactKey { bodies, colliders: 0 }.ids().map(|id| slots.get(id));
-                awake.into_iter().flatten().for_each(|slot| state.bodies.awake[slot].prefetch());
+                awake.into_iter().flatten().for_each(|slot| state.bodies.awake[slot].prefetch(0));
             }
             report_change(&mut self.events, bodies, touches, |id| Some(slots.body(state, id)?.party()));
         }

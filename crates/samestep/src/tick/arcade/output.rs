@@ -117,7 +117,7 @@ impl Run {
         for (nth, &contact) in self.struck.iter().enumerate() {
             if let Some(&later) = self.struck.get(nth + 8) {
                 for slot in &contacts.ends[later as usize][..2] {
-                    scene.0.bodies.awake.get(*slot as usize).inspect(|body| body.prefetch());
+                    scene.0.bodies.awake.get(*slot as usize).inspect(|body| body.prefetch(0));
                 }
                 prefetch(&raw const contacts.rows[later as usize]);
             }

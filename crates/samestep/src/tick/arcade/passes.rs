@@ -4,11 +4,11 @@
 use super::{
     constraints::{Constraints, fate},
     relax::{self, Lists, Pass},
-    units::Units,
+    units::{CACHED, Units},
 };
 use crate::{
     geom::sort::list_marked,
-    lanes::{Lanes, Plain, Row, SharedRows, Workers, prefetch},
+    lanes::{Lanes, MAX_WIDTH, Plain, Row, SharedRows, Workers},
     tick::{
         pad,
         solver::{Colouring, Groups, Link, Place},
@@ -75,7 +75,7 @@ impl Passes {
                 thread.changed = false;
                 for block in colour[part.range.clone()].chunks(BLOCK).zip(slots[part.range].chunks(BLOCK)) {
                     thread.choose(block, &contacts.fates, stirred, turn);
-                    thread.solve(lanes, &mut lists, stirred, (turn, part.index), rows);
+                    thread.solve(lanes, (&mut lists, block.1), stirred, (turn, part.index), rows);
                 }
             });
             changed = threads.fold(changed, |any, (_, thread)| any | thread.changed);
@@ -112,7 +112,7 @@ impl Thread {
     fn solve<L: Lanes>(
         &mut self,
         lanes: L,
-        lists: &mut Lists,
+        (lists, pairs): (&mut Lists, &[[u32; 2]]),
         stirred: &[AtomicU8],
         ((pass, number), index): (Turn, usize),
         rows: usize,
@@ -121,19 +121,15 @@ impl Thread {
         let place = Place::new(0, index, rows);
         // A mark is a sixteenth of a row, so these sinks are as many times farther apart.
         let unchanged = Place::new(0, size_of::<Row>() * index, stirred.len());
-        if lists.fixed as usize > super::units::CACHED {
-            for &contact in &self.contacts {
-                let [a, b, ..] = lists.ends.get(contact);
-                prefetch(lists.rows.as_ptr().wrapping_add(contact as usize));
-                lists.speeds.prefetch(a);
-                lists.speeds.prefetch(b);
-            }
-        }
         self.changed |= lanes.enter(
             #[inline(always)]
             || {
                 let mut any = false;
-                for batch in self.contacts.chunks_exact(L::WIDTH) {
+                for (at, batch) in (0..).step_by(L::WIDTH).zip(self.contacts.chunks_exact(L::WIDTH)) {
+                    if lists.fixed as usize > CACHED {
+                        let later = (at + 2 * MAX_WIDTH..self.chosen.len()).take(L::WIDTH);
+                        later.for_each(|nth| lists.prefetch(self.contacts[nth], pairs[self.chosen[nth] as usize]));
+                    }
                     let (slots, changed) = relax::solve(lanes, batch, lists, (pass, place));
                     for slots in slots {
                         for &slot in &unchanged.targets(slots, !changed).to_array()[..L::WIDTH] {

@@ -7,7 +7,7 @@
 use super::plans::TRAVEL_SHIFT;
 use crate::{
     geom::tolerance::{MARGIN, SLOP},
-    lanes::{Fx, Lanes, Mask, ONE_LANE, Row, SharedRows, Vec2},
+    lanes::{Fx, Lanes, Mask, ONE_LANE, Row, SharedRows, Vec2, prefetch},
     tick::solver::Place,
     tuning::{MAX_PUSH_OUT, MAX_SPEED},
 };
@@ -117,6 +117,17 @@ pub struct Lists<'a> {
     pub speeds: SharedRows<'a>,
     /// The slot of what cannot move.
     pub fixed: i32,
+}
+
+impl Lists<'_> {
+    /// Asks for the cache lines of a contact between these slots.
+    #[inline(always)]
+    pub fn prefetch(&self, contact: i32, [a, b]: [u32; 2]) {
+        prefetch(self.rows.as_ptr().wrapping_add(contact as usize));
+        self.ends.prefetch(contact);
+        self.speeds.prefetch(a as i32);
+        self.speeds.prefetch(b as i32);
+    }
 }
 
 /// Solves a batch of contacts that share no unit, but for repeats. Returns their slots, and where they changed.

@@ -27,6 +27,9 @@ pub const SHARE: usize = 1024;
 /// The rows of more units than this are mostly outside a core's own cache.
 pub const CACHED: usize = 1 << 15;
 
+/// The processor stops reading ahead at the end of each page, so bodies are asked for this many in advance.
+const AHEAD: usize = 24;
+
 /// So many bodies are read at a time that their rows stay in the cache.
 pub const BLOCK: usize = 256;
 
@@ -79,6 +82,7 @@ fn box_of(body: &Body) -> Aabb {
 fn read(bodies: &[Body], gravity: [i32; 2], roles: &mut [u8], discs: &mut [Row], plans: &mut [Row]) -> u32 {
     let ([fall_x, fall_y], mut saturations) = (gravity.map(|pull| round::shift(pull.into(), 6) as i32), 0);
     for (body, (role, (disc, plan))) in bodies.iter().zip(roles.iter_mut().zip(discs.iter_mut().zip(plans))) {
+        body.prefetch(AHEAD);
         let (motion, unit) = (&body.motion, body.model.unit());
         let ([x, y], [vx, vy]) = (motion.centre.raw(), motion.velocity.raw());
         (*role, *disc) = (unit.role(), [x, y, unit.mass as i32, unit.thickness()]);
@@ -275,6 +279,7 @@ impl Units {
             |part, (awake, moved)| {
                 let (units, mut at_edge) = (self.roles[part.range.clone()].iter().zip(&self.plans[part.range]), 0);
                 for ((body, moved), (&role, &plan)) in awake.iter_mut().zip(moved).zip(units) {
+                    body.prefetch(AHEAD);
                     *moved = u8::from(role != 0 && plan[2] | plan[3] != 0);
                     if role != 0 {
                         at_edge += u32::from(move_unit(&mut body.motion, role, plan));
