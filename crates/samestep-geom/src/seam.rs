@@ -10,7 +10,7 @@ use crate::{
     shape::after,
     tolerance::{MARGIN, SEAM},
 };
-use samestep_math::round;
+use samestep_math::{lanes::Row, round};
 
 /// The Q60 cosine of 14°. In a steeper valley, only a body under 4 mm high could rest where both sides are hidden.
 const SHALLOW: i64 = (1 << 60) - (1 << 55);
@@ -44,27 +44,67 @@ pub fn hides(neighbour: HullRef, Spot { point, normal, on_face }: Spot) -> bool 
 }
 
 /// The point of a face nearest to the middle of `other`.
-fn nearest_on_face(solid: HullRef, face: usize, other: HullRef) -> [i32; 2] {
+fn facing_spot(solid: HullRef, face: usize, other: HullRef) -> Spot {
     let (start, end) = (solid.rows[face], solid.rows[after(face, solid.rows.len())]);
     let (tangent, count) = ([-start[3], start[2]], other.rows.len() as i64);
     let sum = other.rows.iter().fold([0; 2], |[x, y], row| [x + i64::from(row[0]), y + i64::from(row[1])]);
-    let from = |corner: &[i32; 4]| {
+    let from = |corner: &Row| {
         let part = |axis: usize| i128::from(tangent[axis]) * i128::from(sum[axis] - count * i64::from(corner[axis]));
-        round::shift_wide(part(0) + part(1), 30) as i64
+        part(0) + part(1)
     };
     // Measuring from the nearer end keeps the rounding the same in a mirror.
     let (ahead, behind) = (from(&start), from(&end));
     let (corner, along) = if ahead <= -behind { (start, ahead.max(0)) } else { (end, behind.min(0)) };
+    let along = round::shift_wide(along, 30) as i64;
     let along = round::div(along, count);
     let point =
         |axis: usize| round::saturate(i64::from(corner[axis]) + round::shift(i64::from(tangent[axis]) * along, 30));
-    [point(0), point(1)]
+    Spot { point: [point(0), point(1)], normal: solid.normal(face), on_face: true }
+}
+
+/// Whether the ordinary contact of `other` with `solid`, whose `normal` points out of that, is on its exposed surface.
+///
+/// `hidden` tells whether any neighbour [`hides`] a spot; it is `None` if there is none. A `one_sided` edge has only its
+/// second face.
+#[inline]
+pub fn is_real(
+    normal: [i32; 2],
+    (solid, one_sided): (HullRef, bool),
+    other: HullRef,
+    hidden: Option<impl Fn(Spot) -> bool>,
+) -> bool {
+    if one_sided && !other.is_in_front_of(solid, 1) {
+        return false;
+    }
+    solid.radius > 0
+        || match (0..solid.rows.len()).find(|&face| solid.normal(face) == normal) {
+            Some(face) => {
+                face >= usize::from(one_sided) && hidden.is_none_or(|hidden| !hidden(facing_spot(solid, face, other)))
+            }
+            None => {
+                let top = solid.support(normal) - (i64::from(SEAM) << 30);
+                let mut corners = solid.rows.iter().filter(|row| height(normal, *row) >= top);
+                let is_exposed = |row: &Row| {
+                    hidden
+                        .as_ref()
+                        .is_none_or(|hidden| !hidden(Spot { point: [row[0], row[1]], normal, on_face: false }))
+                };
+                !(one_sided && height(solid.normal(1), &normal) < 0) && corners.any(is_exposed)
+            }
+        }
 }
 
 /// The contact of `other` with the exposed surface of `solid`, given their ordinary `manifold` (from `solid`).
-///
-/// `hidden` tells whether any neighbour [`hides`] a spot. A `one_sided` edge has only its second face.
-pub fn mend(
+pub fn mend(manifold: Manifold, solid: (HullRef, bool), other: HullRef, hidden: impl Fn(Spot) -> bool) -> Manifold {
+    if is_real(manifold.normal, solid, other, Some(&hidden)) {
+        manifold
+    } else {
+        replace(manifold, solid, other, hidden)
+    }
+}
+
+/// What takes the place of a contact that is not [real](is_real).
+pub fn replace(
     manifold: Manifold,
     (solid, one_sided): (HullRef, bool),
     other: HullRef,
@@ -73,23 +113,7 @@ pub fn mend(
     if one_sided && !other.is_in_front_of(solid, 1) {
         return Manifold::default();
     }
-    let (normal, faces) = (manifold.normal, usize::from(one_sided)..solid.rows.len());
-    let exposed = |face: usize| {
-        !hidden(Spot { point: nearest_on_face(solid, face, other), normal: solid.normal(face), on_face: true })
-    };
-    let real = solid.radius > 0
-        || match (0..solid.rows.len()).find(|&face| solid.normal(face) == normal) {
-            Some(face) => faces.contains(&face) && exposed(face),
-            None => {
-                let top = solid.support(normal) - (i64::from(SEAM) << 30);
-                let mut corners = solid.rows.iter().filter(|row| height(normal, *row) >= top);
-                let backwards = one_sided && height(solid.normal(1), &normal) < 0;
-                !backwards && corners.any(|row| !hidden(Spot { point: [row[0], row[1]], normal, on_face: false }))
-            }
-        };
-    if real {
-        return manifold;
-    }
+    let (faces, exposed) = (usize::from(one_sided)..solid.rows.len(), |face| !hidden(facing_spot(solid, face, other)));
     let mut facing = faces.filter(|&face| other.is_in_front_of(solid, face)).peekable();
     if facing.peek().is_none() {
         // Its middle is inside the solid: any way out is better than none.

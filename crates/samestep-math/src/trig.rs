@@ -1,7 +1,8 @@
 //! Sine, cosine and arc tangent. Each folds its argument into the first 45°, so every symmetry holds exactly.
 
-use fixed::types::{I3F61, I34F30, U0F64};
+use fixed::types::{I3F61, I4F28, U0F64};
 
+use crate::lanes::{Fx, Lanes, ONE_LANE, Row, Vec2};
 use crate::sine_table::COS_SIN;
 use crate::{Angle, Rotation, SignedFraction, UnitVec2, round};
 
@@ -14,33 +15,25 @@ pub(crate) const TURNS_PER_RADIAN: i128 = U0F64::FRAC_1_TAU.to_bits() as i128;
 impl Angle {
     /// The cosine and sine. Each is within 1.02 × 2^-30 of the truth, and together they are never longer than 1.
     #[inline]
-    pub const fn rotation(self) -> Rotation {
-        let signed = self.raw() as i32;
-        // Masks, since a resting body's angle hovers around a fold, where no branch can be predicted.
-        let (upper, below) = (signed.unsigned_abs(), signed >> 31);
-        let left = QUARTER.wrapping_sub(upper) as i32 >> 31;
-        let right = QUARTER - upper.abs_diff(QUARTER);
-        let steep = (QUARTER / 2).wrapping_sub(right) as i32 >> 31;
-        let [long, short] = octant_cos_sin(QUARTER / 2 - right.abs_diff(QUARTER / 2));
-        let swap = (long ^ short) & steep;
-        Rotation::from_raw([(long ^ swap ^ left) - left, (short ^ swap ^ below) - below])
+    pub fn rotation(self) -> Rotation {
+        Rotation::from_raw(Fx::splat(ONE_LANE, self.raw() as i32).cos_sin().get())
     }
 
     /// The sine. To get the cosine too, [`rotation`](Self::rotation) does the work once.
     #[inline]
-    pub const fn sin(self) -> SignedFraction {
+    pub fn sin(self) -> SignedFraction {
         self.rotation().sin()
     }
 
     /// The cosine.
     #[inline]
-    pub const fn cos(self) -> SignedFraction {
+    pub fn cos(self) -> SignedFraction {
         self.rotation().cos()
     }
 
     /// The unit vector that points this way.
     #[inline]
-    pub const fn direction(self) -> UnitVec2 {
+    pub fn direction(self) -> UnitVec2 {
         self.rotation().x_axis()
     }
 
@@ -57,22 +50,49 @@ impl Angle {
     }
 }
 
-/// Cosine and sine in Q30 of a raw angle up to 45°: the nearest table entry, turned by what is left over.
-#[inline]
-const fn octant_cos_sin(angle: u32) -> [i32; 2] {
-    const STEP_BITS: u32 = 21;
-    // The Q40 results below are less than 5 units out. Taking this off before truncating keeps them under the truth.
-    const MARGIN: i64 = 8;
+/// For each entry of the table: its cosine and sine in Q30, then the ten bits that follow in each.
+static STEPS: [Row; COS_SIN.len()] = {
+    let (mut rows, mut step) = ([[0; 4]; COS_SIN.len()], 0);
+    while step < rows.len() {
+        let [cos, sin] = COS_SIN[step];
+        rows[step] = [(cos >> 10) as i32, (sin >> 10) as i32, (cos & 1023) as i32, (sin & 1023) as i32];
+        step += 1;
+    }
+    rows
+};
 
-    let step = (angle + (1 << (STEP_BITS - 1))) >> STEP_BITS;
-    let [cos, sin] = COS_SIN[step as usize];
-    // Q40 radians, below 2^31 in magnitude, so that its product with a Q31 entry fits.
-    let rest = ((angle as i64 - ((step as i64) << STEP_BITS)) * I34F30::TAU.to_bits()) >> (32 + 30 - 40);
-    let versine = (rest * rest) >> 41;
-    let rest_sin = rest - ((rest * versine) >> 40) / 3;
-    let (cos_q31, sin_q31) = (cos >> 9, sin >> 9);
-    let cos = cos - ((sin_q31 * rest_sin + cos_q31 * versine) >> 31);
-    let sin = sin + ((cos_q31 * rest_sin - sin_q31 * versine) >> 31);
-    let margin = if angle == 0 { 0 } else { MARGIN };
-    [((cos - margin) >> 10) as i32, ((sin - margin) >> 10) as i32]
+impl<L: Lanes> Fx<L, 32> {
+    /// As [`Angle::rotation`], for a binary angle in each lane.
+    #[inline(always)]
+    pub fn cos_sin(self) -> Vec2<L, 30> {
+        let (quarter, eighth) = (self.of(QUARTER as i32), self.of(QUARTER as i32 / 2));
+        // Half a turn wraps to the negative extreme, and still lies a quarter turn past `quarter`.
+        let past_quarter = self.abs() - quarter;
+        let past_eighth = eighth - past_quarter.abs();
+        let octant = octant_cos_sin(eighth - past_eighth.abs());
+        let Vec2 { x, y } = past_eighth.above(0).select_vec(Vec2::new(octant.y, octant.x), octant);
+        Vec2::new(past_quarter.above(0).select(-x, x), self.below(0).select(-y, y))
+    }
+}
+
+/// Cosine and sine of an angle up to 45°: the nearest table entry, turned by what is left over.
+#[inline(always)]
+fn octant_cos_sin<L: Lanes>(angle: Fx<L, 32>) -> Vec2<L, 30> {
+    const STEP_BITS: u32 = 21;
+    // The Q40 results below are less than 7 units out. Taking this off before truncating keeps them under the truth.
+    const MARGIN: i32 = 8;
+
+    let (lanes, step) = (angle.lanes, (angle + angle.of(1 << (STEP_BITS - 1))).shifted_down(STEP_BITS));
+    let [cos, sin, more_cos, more_sin] = step.reread().gather(&STEPS);
+    let (nearest, more) =
+        (Vec2::<L, 30>::from_raw(lanes, cos, sin), Vec2::<L, 40>::from_raw(lanes, more_cos, more_sin));
+    let turns = (angle - step.doubled(STEP_BITS)).doubled(10).reread::<42>();
+    let rest: Fx<L, 40> = (turns * Fx::<L, 28>::splat(lanes, I4F28::TAU.to_bits())).floor();
+    let versine = (rest * rest).floor::<39>().reread::<40>();
+    let third: Fx<L, 40> = (versine * Fx::<L, 32>::splat(lanes, (u32::MAX / 3) as i32)).floor();
+    let rest_sin = rest - (rest * third).floor();
+    let margin = rest.of(MARGIN).only(angle.above(0));
+    let x = more.x - (nearest.y * rest_sin + nearest.x * versine).floor() - margin;
+    let y = more.y + (nearest.x * rest_sin - nearest.y * versine).floor() - margin;
+    nearest + Vec2::new(x.shifted_down(10).reread(), y.shifted_down(10).reread())
 }

@@ -1,6 +1,7 @@
 //! Choosing the reference face and the incident edge.
 
 use crate::{MAX_VERTICES, tolerance::FACE_BIAS};
+use arrayvec::ArrayVec;
 use samestep_math::lanes::{Fx, Lanes, Mask, Row, Vec2};
 
 #[inline(always)]
@@ -52,8 +53,7 @@ pub struct Facing<L: Lanes> {
 
 /// A hull's rows in registers. Shorter hulls repeat their last, which changes no result.
 struct Loaded<L: Lanes> {
-    rows: [(Vec2<L, 16>, Vec2<L, 30>); MAX_VERTICES],
-    len: usize,
+    rows: ArrayVec<(Vec2<L, 16>, Vec2<L, 30>), MAX_VERTICES>,
     left: Fx<L, 16>,
     right: Fx<L, 16>,
 }
@@ -61,32 +61,27 @@ struct Loaded<L: Lanes> {
 impl<L: Lanes> Loaded<L> {
     #[inline(always)]
     fn empty(lanes: L) -> Self {
-        let zero = Fx::splat(lanes, 0);
-        Self {
-            rows: [(Vec2::new(zero, zero), Vec2::splat(lanes, [0; 2])); MAX_VERTICES],
-            len: 0,
-            left: zero,
-            right: zero,
-        }
+        Self { rows: ArrayVec::new(), left: Fx::splat(lanes, i32::MAX), right: Fx::splat(lanes, i32::MIN) }
     }
 
     /// In place, since a copy would cost as much again.
     #[inline(always)]
     fn load(&mut self, rows: &[Row], side: &Side<L>) {
         let last = side.count - side.count.of(1);
-        (self.left, self.right, self.len) = (self.left.of(i32::MAX), self.left.of(i32::MIN), 0);
-        while self.len < MAX_VERTICES && (self.len == 0 || side.count.above(self.len as i32).any()) {
-            let row = side.vertex(rows, last.min(last.of(self.len as i32)));
+        for index in 0..MAX_VERTICES as i32 {
+            let row = side.vertex(rows, last.min(last.of(index)));
             (self.left, self.right) = (self.left.min(row.0.x), self.right.max(row.0.x));
-            self.rows[self.len] = row;
-            self.len += 1;
+            self.rows.push(row);
+            if !last.above(index).any() {
+                break;
+            }
         }
     }
 
     /// Row `index` of `yes` where the mask holds, else of `no`.
     #[inline(always)]
     fn row_of_either(mask: Mask<L>, [yes, no]: [&Self; 2], index: usize) -> (Vec2<L, 16>, Vec2<L, 30>) {
-        let (yes, no) = (&yes.rows[index.min(yes.len - 1)], &no.rows[index.min(no.len - 1)]);
+        let (yes, no) = (&yes.rows[index.min(yes.rows.len() - 1)], &no.rows[index.min(no.rows.len() - 1)]);
         (mask.select_vec(yes.0, no.0), mask.select_vec(yes.1, no.1))
     }
 
@@ -116,14 +111,14 @@ impl<L: Lanes> Loaded<L> {
     #[inline(always)]
     fn best_face(&self, other: &Self, towards: Fx<L, 16>) -> Best<L> {
         let mut best = Best::none(towards.lanes);
-        for (index, &(start, normal)) in self.rows[..self.len].iter().enumerate() {
+        for (index, &(start, normal)) in self.rows.iter().enumerate() {
             // Past a hull's last face the next row is a repeat, and the face ends at the first vertex.
-            let next = self.rows[if index + 1 < self.len { index + 1 } else { 0 }].0;
+            let next = self.rows[if index + 1 < self.rows.len() { index + 1 } else { 0 }].0;
             let end = (next.x.eq(start.x) & next.y.eq(start.y)).select_vec(self.rows[0].0, next);
             // A mirror exchanges a face's ends, so neither may stand for it alone.
             let level = normal.dot(start).mean(normal.dot(end));
             let mut least = Fx::<L, 14>::splat(towards.lanes, i32::MAX);
-            for &(vertex, _) in &other.rows[..other.len] {
+            for &(vertex, _) in &other.rows {
                 least = least.min((normal.dot(vertex) - level).floor());
             }
             best.offer(least, normal, towards, index);
@@ -177,11 +172,11 @@ impl<L: Lanes> Facing<L> {
         let rightwards = (second.left - first.left) + (second.right - first.right);
         let (flipped, face, separation) = match face_of_a {
             Some(face) => (face.below(0), face, face.of(0).reread()),
-            None if second.len == 1 => {
+            None if second.rows.len() == 1 => {
                 let best = first.best_face(&second, rightwards);
                 (best.index.below(0), best.index, best.score)
             }
-            None if first.len == 1 => {
+            None if first.rows.len() == 1 => {
                 let best = second.best_face(&first, -rightwards);
                 (b.count.above(1), best.index, best.score)
             }
@@ -192,7 +187,7 @@ impl<L: Lanes> Facing<L> {
                 (flipped, flipped.select(of_b.index, of_a.index), flipped.select(of_b.score, of_a.score))
             }
         };
-        let len = first.len.max(second.len);
+        let len = first.rows.len().max(second.rows.len());
         let reference = Loaded::edge_of_either(flipped, [&second, &first], [&b, &a], face, len);
         let towards = flipped.select(rightwards, -rightwards);
         let mut opposed = Best::none(face.lanes);

@@ -15,9 +15,9 @@ const BLOCK: usize = u32::BITS as usize;
 pub struct Block([[i32; BLOCK]; 4]);
 
 impl Block {
-    /// A bit for each box that overlaps `area`.
+    /// A bit for each box that overlaps `area`, of the first `len` or more.
     #[inline(always)]
-    fn overlapping<L: Lanes>(&self, lanes: L, [x0, y0, x1, y1]: Row) -> u32 {
+    fn overlapping<L: Lanes>(&self, lanes: L, [x0, y0, x1, y1]: Row, len: usize) -> u32 {
         let ([left, bottom, right, top], mut hits) = (&self.0, 0);
         for at in (0..BLOCK / L::WIDTH).map(|batch| batch * L::WIDTH) {
             let apart = Fx::<L, 16>::load(lanes, &left[at..]).above(x1)
@@ -25,6 +25,9 @@ impl Block {
                 | Fx::<L, 16>::load(lanes, &right[at..]).below(x0)
                 | Fx::<L, 16>::load(lanes, &top[at..]).below(y0);
             hits |= (!apart).bits() << at;
+            if len <= at + L::WIDTH {
+                break;
+            }
         }
         hits
     }
@@ -54,7 +57,7 @@ pub fn each_pair<L: Lanes>(
                 let (area, mut wanted) = (boxes[index], u32::MAX << (from % BLOCK));
                 for block in from / BLOCK..blocks.len() {
                     wanted &= if block + 1 == blocks.len() { last } else { u32::MAX };
-                    let mut hits = blocks[block].overlapping(lanes, area) & wanted;
+                    let mut hits = blocks[block].overlapping(lanes, area, boxes.len() - block * BLOCK) & wanted;
                     while hits != 0 {
                         found(index as u32, (block * BLOCK) as u32 + hits.trailing_zeros());
                         hits &= hits - 1;

@@ -265,10 +265,33 @@ impl<L: Lanes, const A: u32, const B: u32> Product<L, A, B> {
         Self(self.0, self.0.confine(self.0.nudge(self.1, bits), bits)).floor().max(low).min(high)
     }
 
+    /// As [`clamp`](Self::clamp), for a change that leaves some total at zero or above. It is that total which is
+    /// rounded, so ties go up, which costs less.
+    #[inline(always)]
+    pub fn clamp_change<const Q: u32>(self, low: Fx<L, Q>, high: Fx<L, Q>) -> Fx<L, Q> {
+        const { assert!(A + B - Q >= 2 && A + B - Q < 32) };
+        let bits = A + B - Q;
+        Self(self.0, self.0.confine(self.0.add_wide(self.1, self.0.splat_wide(1 << (bits - 1))), bits))
+            .floor()
+            .max(low)
+            .min(high)
+    }
+
     /// Rounded, then clamped to ±`most`, a raw constant up to 2³⁰.
     #[inline(always)]
     pub fn capped<const Q: u32>(self, most: i32) -> Fx<L, Q> {
         self.clamp(Fx::splat(self.0, -most), Fx::splat(self.0, most))
+    }
+
+    /// Rounded, then clamped to ±[`i32::MAX`]; and where that changed it.
+    #[inline(always)]
+    pub fn saturate<const Q: u32>(self) -> (Fx<L, Q>, Mask<L>) {
+        let Self(lanes, wide) = self;
+        let wide = if A + B == Q { wide } else { lanes.nudge(wide, A + B - Q) };
+        let (value, excess) =
+            (Self(lanes, wide).floor::<Q>(), Fx::<L, 0>::new(lanes, lanes.narrow(wide, A + B - Q + 31)));
+        let (over, under) = (excess.above(0), excess.below(-1) | (excess.below(0) & value.below(-i32::MAX)));
+        (over.select(value.of(i32::MAX), under.select(value.of(-i32::MAX), value)), over | under)
     }
 
     /// Half of the sum, rounded down. The sum must fit 64 bits.

@@ -97,6 +97,7 @@ pub trait Lanes: Copy + Send + Sync {
     fn bits(self, mask: Self::Int) -> u32;
 
     fn multiply(self, a: Self::Int, b: Self::Int) -> Self::Wide;
+    fn splat_wide(self, value: i64) -> Self::Wide;
     fn add_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
     fn sub_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
     fn halve_wide(self, a: Self::Wide) -> Self::Wide;

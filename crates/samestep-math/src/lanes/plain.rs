@@ -57,6 +57,11 @@ impl<const N: usize> Lanes for Plain<N> {
     }
 
     #[inline(always)]
+    fn splat_wide(self, value: i64) -> [i64; N] {
+        [value; N]
+    }
+
+    #[inline(always)]
     fn load(self, from: &[i32]) -> [i32; N] {
         from_fn(|i| from[i])
     }

@@ -122,6 +122,11 @@ impl<S: Native> Lanes for Vector<S> {
     }
 
     #[inline(always)]
+    fn splat_wide(self, value: i64) -> Self::Wide {
+        [S::i64s::splat(self.0, value); 2]
+    }
+
+    #[inline(always)]
     fn load(self, from: &[i32]) -> S::i32s {
         S::i32s::from_slice(self.0, &from[..Self::WIDTH])
     }

@@ -111,6 +111,9 @@ impl Workers {
     /// Calls `work` on parts of `len` items, at once, and sums what it returns.
     #[inline]
     pub fn share<S: Split>(self, len: usize, least: usize, items: S, work: impl Fn(Part, S) -> u32 + Sync) -> u32 {
+        if self.0 == 1 {
+            return work(Part { index: 0, range: 0..len }, items);
+        }
         let own = &mut [(); MAX_PARTS][..self.parts(len, least)];
         fork(Part { index: 0, range: 0..len }, items, own, &|part, items, ()| work(part, items))
     }

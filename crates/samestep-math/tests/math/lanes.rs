@@ -84,6 +84,8 @@ impl Formulas for Operations {
             ("sub_wide", lanes.narrow(lanes.sub_wide(first, second), bits)),
             ("halve_wide", lanes.narrow(lanes.halve_wide(first), 32)),
             ("nudge", lanes.narrow(lanes.nudge(first, bits), bits)),
+            ("cosine", Fx::new(lanes, a).cos_sin().x.raw),
+            ("sine", Fx::new(lanes, a).cos_sin().y.raw),
             ("long nudge", lanes.narrow(lanes.nudge(first, bits + 31), bits + 31)),
         ]
     }
@@ -103,6 +105,9 @@ impl Formulas for Roundings {
             ("capped by 31", sum.capped::<9>(ONE / 3).raw),
             ("halved", a.halved(5).raw),
             ("halved from any", Fx::<L, 20>::new(lanes, inputs[0]).capped(i32::MAX).halved_from_any(4).raw),
+            ("saturated", sum.saturate::<20>().0.raw),
+            ("saturates", sum.saturate::<20>().1.select(a.of(1), a.of(0)).raw),
+            ("change to a total", sum.clamp_change::<20>(-a.abs(), a.of(ONE)).raw),
             ("lt", (a * b).lt(c * d).select(a.of(1), a.of(0)).raw),
         ]
     }
@@ -170,6 +175,9 @@ proptest! {
                 capped(31, ONE / 3),
                 nearest(a, 32),
                 nearest(inputs[0][lane].max(-i32::MAX), 16),
+                capped(20, i32::MAX),
+                (nearest(a * b + c * d, 1 << 20).abs() > i128::from(i32::MAX)).into(),
+                (nearest((a.abs() << 20) + a * b + c * d, 1 << 20).max(0) - a.abs()).min(ONE.into()),
                 (a * b < c * d).into(),
             ];
             for ((name, got), want) in results.iter().zip(want) {

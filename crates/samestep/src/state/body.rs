@@ -111,7 +111,7 @@ impl Item for Body {
         (high.0 - low.0) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn digest(&self) -> u64 {
         let Motion { centre, angle, velocity, spin, push, still, course, resting: _ } = self.motion;
         let BodyHandle { id, born, reuse } = self.handle;

@@ -8,9 +8,10 @@ use super::{
 use crate::{
     BodyId, BodyKind, Collider, Gravity, Length, Mass, Properties, Rate, RawVec2, Response, Result, ShapeError,
     error::require,
-    geom::tolerance::{MARGIN, MAX_REACH},
+    geom::tolerance::{MARGIN, MAX_REACH, SLOP},
+    lanes::Row,
     round,
-    tuning::MAX_SPIN_RESPONSE,
+    tuning::{MAX_SPIN_RESPONSE, STILL_TRAVEL},
 };
 
 /// A body's colliders by index. The usual single one needs no allocation, and a level's thousands are edited one by one.
@@ -149,6 +150,9 @@ pub struct Model {
     pub falls_plainly: bool,
     /// The share of the linear and the angular velocity that each tick keeps: Q30.
     pub retained: [i32; 2],
+    /// What tells whether it is fast: its `core_reach`, and its [`allowance`](Self::allowance) or -1 if any move is.
+    /// And whether it is still: it is while its speed plus its spin times the third is below the fourth.
+    pub limits: Row,
     /// Its first collider's, but for the body's id.
     pub proxy: Option<Proxy>,
     pub digest: u64,
@@ -232,6 +236,7 @@ impl Model {
             pivot: RawVec2::ZERO,
             gyration_squared: 1,
             rim: Rim::default(),
+            limits: [0; 4],
             core_reach: 0,
             reach: 0,
             thickness: MAX_REACH as u32,
@@ -243,7 +248,18 @@ impl Model {
         if properties.kind != BodyKind::Static {
             model.measure()?;
         }
+        let (allowance, reach, still) = match model.mass {
+            Some(_) => (model.allowance(), model.reach as i32, (STILL_TRAVEL as i32) << 14),
+            None => (-1, 1 << 16, 1),
+        };
+        model.limits = [model.core_reach as i32, allowance, reach, still * i32::from(properties.can_sleep)];
         Ok(model)
+    }
+
+    /// How deep it may sink, in raw metres.
+    #[inline]
+    pub fn allowance(&self) -> i32 {
+        (self.thickness as i32 / 2).max(SLOP)
     }
 
     fn weigh(&mut self) -> Result<()> {

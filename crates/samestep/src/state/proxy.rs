@@ -84,6 +84,9 @@ impl Proxy {
     #[inline]
     pub fn meets(&self, other: &Self) -> bool {
         let (either, both) = (self.flags | other.flags, self.flags & other.flags);
+        if either & (Self::SENSOR | Self::ONE_WAY) == 0 {
+            return (self.body != other.body) & (either & Self::DYNAMIC != 0) & self.filter.meets(other.filter);
+        }
         let dropping = |platform: &Self, body: &Self| platform.is(Self::ONE_WAY) & body.is(Self::DROPS_THROUGH);
         let solid = (either & Self::DYNAMIC != 0) & !dropping(self, other) & !dropping(other, self);
         (self.body != other.body)

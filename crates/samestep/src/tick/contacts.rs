@@ -19,7 +19,6 @@ use crate::{
         contact::{Contact, ContactKey, Touch},
         proxy::Proxy,
     },
-    tuning::{IMPACT_SPEED, MAX_IMPULSE},
 };
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -52,7 +51,6 @@ struct Keeper {
     /// Where those that touch are.
     kept: Range<usize>,
     hits: Vec<Hit>,
-    saturations: u32,
 }
 
 impl Contacts {
@@ -129,28 +127,27 @@ impl Contacts {
         lend_to_first(&mut report.hits, &mut self.keepers, |keeper| &mut keeper.hits);
         let size = [self.next.len(), 4 * SHARE];
         let keepers = workers.share_with(&mut self.keepers, size, &mut self.next[..], |part, next, keeper| {
-            let (links, mut kept, mut saturations) = (&self.links[part.range.clone()], 0, 0);
-            for (link, ([first, second, along, total], closing)) in solved.results(part.range.clone()).enumerate() {
-                let Contact { key, features, touch, .. } = next[link];
-                let touches = (total > 0) | (touch == Touch::Solid);
-                next[kept] = Contact { key, impulses: [first, second, along], features, touch: Touch::Solid };
-                saturations += u32::from(first.max(second) == MAX_IMPULSE);
-                if (closing >= IMPACT_SPEED) & (total > 0) {
-                    let record = &self.records[links[link].item as usize];
-                    keeper.hits.extend(hit(state, slots, &next[kept], record, [closing, total]));
+            let mut kept = 0;
+            for (nth, &[first, second, along, total]) in (0..next.len()).zip(solved.results(part.range.clone())) {
+                let touches = (total != 0) | (next[nth].touch == Touch::Solid);
+                next[kept] = next[nth];
+                (next[kept].impulses, next[kept].touch) = ([first, second, along], Touch::Solid);
+                if total < 0 {
+                    let link = part.range.start + nth;
+                    let record = &self.records[self.links[link].item as usize];
+                    add_hit(&mut keeper.hits, (state, slots), &next[kept], record, [solved.closing(link), -total]);
                 }
                 kept += usize::from(touches);
             }
-            (keeper.kept, keeper.saturations) = (part.range.start..part.range.start + kept, saturations);
+            keeper.kept = part.range.start..part.range.start + kept;
         });
         let mut len = 0;
-        for (index, Keeper { kept, hits, saturations }) in keepers {
+        for (index, Keeper { kept, hits }) in keepers {
             if kept.start > len {
                 self.next.copy_within(kept.clone(), len);
             }
             len += kept.len();
             take_part(&mut report.hits, hits, index);
-            report.counters.saturations = report.counters.saturations.saturating_add(*saturations);
         }
         self.next.truncate(len);
     }
@@ -183,10 +180,17 @@ pub fn hit_point(manifold: &Manifold) -> [i32; 2] {
     }
 }
 
-fn hit(state: &State, slots: &Slots, contact: &Contact, record: &Record, [closing, total]: [i32; 2]) -> Option<Hit> {
-    let [a, b] = contact.key.ids().map(|id| slots.body(state, id));
-    let (a, b, manifold) = (a?, b?, Manifold::from_rows([record[0], record[1]], contact.features));
-    Some(Hit {
+#[cold]
+fn add_hit(
+    hits: &mut Vec<Hit>,
+    (state, slots): (&State, &Slots),
+    contact: &Contact,
+    record: &Record,
+    [closing, total]: [i32; 2],
+) {
+    let [Some(a), Some(b)] = contact.key.ids().map(|id| slots.body(state, id)) else { return };
+    let manifold = Manifold::from_rows([record[0], record[1]], contact.features);
+    hits.push(Hit {
         a: a.party(),
         b: b.party(),
         colliders: contact.key.indices(),
@@ -194,5 +198,5 @@ fn hit(state: &State, slots: &Slots, contact: &Contact, record: &Record, [closin
         normal: UnitVec2::from_raw(manifold.normal),
         speed: Speed::from_raw(round::saturate(i64::from(closing) << 4)),
         impulse: ImpulseMagnitude::from_raw(real_impulse(i64::from(total) << 2, [a, b])),
-    })
+    });
 }

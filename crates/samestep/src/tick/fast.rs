@@ -18,10 +18,9 @@ use crate::{
         impact::{Impact, Mover, Sweep, WHOLE},
         pairs::PairFinder,
         seam,
-        sort::list_marked,
         tolerance::{MARGIN, SEAM, SLOP},
     },
-    lanes::{Lanes, Row, Workers},
+    lanes::{Fx, Lanes, MAX_WIDTH, Row, Workers},
     round,
     state::{
         State,
@@ -48,8 +47,11 @@ pub struct FastBodies {
     /// Nothing is stopped.
     pub senses_only: bool,
     fast: Vec<bool>,
+    /// Of the fast bodies.
+    slots: Vec<usize>,
     /// For each body that is not fast: at least how far any point of it goes along an axis.
     paces: Vec<i32>,
+    /// All [`NO_STOP`] between ticks.
     stops: Vec<Stop>,
     swept: Vec<Row>,
     chosen: Vec<u32>,
@@ -67,8 +69,8 @@ struct Scene<'a> {
 
 /// How deep a body may sink, in raw metres.
 #[inline]
-pub fn allowance(body: &Body) -> i64 {
-    i64::from(body.model.thickness / 2).max(SLOP.into())
+fn allowance(body: &Body) -> i64 {
+    body.model.allowance().into()
 }
 
 #[inline]
@@ -184,14 +186,15 @@ impl FastBodies {
         contacts: &mut Contacts,
         counters: &mut Counters,
     ) {
-        counters.swept = self.mark(state, &bodies.travels, &contacts.sunk);
+        self.mark(cpu.0, state, bodies, &contacts.sunk);
+        counters.swept = self.slots.len() as u32;
         if counters.swept == 0 {
             return;
         }
         self.pairs.clear();
-        if proxies.flags & SWEPT_AGAINST_ALL != 0 {
-            self.list_boxes(Scene { state, proxies, travels: &bodies.travels });
-            self.finder.find_with(cpu, &self.swept, &self.chosen, &mut self.pairs);
+        if !proxies.swept_against_all.is_empty() {
+            self.list_boxes(cpu.0, Scene { state, proxies, travels: &bodies.travels });
+            self.finder.find_with(cpu, &self.swept, &proxies.swept_against_all, &mut self.pairs);
             self.pairs.retain(|pair| {
                 let [a, b] = pair.map(|proxy| proxy as usize);
                 (self.fast[proxies.slot(a)] || self.fast[proxies.slot(b)]) && proxies.list[a].meets(&proxies.list[b])
@@ -200,45 +203,77 @@ impl FastBodies {
         self.stop_and_sense(state, proxies, bodies, &mut contacts.sensed);
     }
 
-    fn mark(&mut self, state: &State, travels: &[Row], sunk: &[usize]) -> u32 {
-        self.fast.resize(state.bodies.awake.len(), false);
-        self.paces.resize(self.fast.len(), 0);
-        for ((fast, pace), (body, &travel)) in
-            self.fast.iter_mut().zip(&mut self.paces).zip(state.bodies.awake.iter().zip(travels))
-        {
-            let ([x, y, turn, _], arc) = (travel, sweep_of(body, travel).arc(body.model.core_reach));
-            *pace = x.abs().max(y.abs()).wrapping_add(arc as i32);
-            *fast = match body.mass() {
-                Some(_) => exceeds([x.into(), y.into()], arc, allowance(body)),
+    fn mark<L: Lanes>(&mut self, lanes: L, state: &State, bodies: &Bodies, sunk: &[usize]) {
+        let (awake, mut count) = (&state.bodies.awake[..], 0);
+        self.paces.resize(bodies.moving_rows(), 0);
+        self.pairs.resize(bodies.moving_rows(), [0; 2]);
+        lanes.enter(
+            #[inline(always)]
+            || {
+                for at in (0..awake.len()).step_by(L::WIDTH) {
+                    let ([x, y, turn, _], [reach, allowance, ..]) =
+                        (lanes.read_rows(&bodies.travels[at..]), lanes.read_rows(&bodies.limits[at..]));
+                    let (x, y) = (Fx::<L, 16>::new(lanes, x).abs(), Fx::new(lanes, y).abs());
+                    // 7 is over 2π, and the cap over any allowance.
+                    let turns = (Fx::<L, 32>::new(lanes, turn).abs() * Fx::<L, 16>::new(lanes, reach))
+                        .floor()
+                        .min(x.of(1 << 27))
+                        + x.of(1);
+                    let (arc, slot) = (turns.doubled(3) - turns, Fx::counting(lanes, at));
+                    lanes.store((x.max(y) + arc).raw, &mut self.paces[at..]);
+                    let suspect = (x + y + arc).gt(Fx::new(lanes, allowance)) & slot.below(awake.len() as i32);
+                    count += suspect.list([slot, slot], &mut self.pairs[count..]);
+                }
+            },
+        );
+        let is_fast = |&slot: &usize| {
+            let (body, travel @ [x, y, turn, _]) = (&awake[slot], bodies.travels[slot]);
+            match body.mass() {
+                Some(_) => {
+                    exceeds([x.into(), y.into()], sweep_of(body, travel).arc(body.model.core_reach), allowance(body))
+                }
                 // A kinematic body may be slow for its own size, and still fast for what it meets.
                 None => x | y | turn != 0,
-            };
-        }
-        sunk.iter().for_each(|&slot| self.fast[slot] = true);
-        self.fast.iter().filter(|&&fast| fast).count() as u32
+            }
+        };
+        self.slots.clear();
+        self.slots.extend(self.pairs[..count].iter().map(|pair| pair[0] as usize).filter(is_fast));
+        self.slots.extend_from_slice(sunk);
+        self.fast.clear();
+        self.fast.resize(awake.len(), false);
+        self.slots.retain(|&slot| !core::mem::replace(&mut self.fast[slot], true));
     }
 
-    /// Chooses the proxies of the fast bodies.
-    fn list_fast(&mut self, proxies: &Proxies) {
-        list_marked(&mut self.chosen, proxies.awake, |run| {
-            proxies.hulls[run].iter().map(|&[.., slot]| self.fast[slot as usize])
-        });
-    }
-
-    fn list_boxes(&mut self, scene: Scene) {
+    fn list_boxes<L: Lanes>(&mut self, lanes: L, scene: Scene) {
         let (proxies, awake) = (scene.proxies, scene.proxies.awake);
         self.swept.clear();
-        let each = proxies.bounds[..awake].iter().zip(&proxies.hulls);
-        self.swept
-            .extend(each.map(|(&bounds, &[.., slot])| Aabb::from_raw(bounds).grown(self.paces[slot as usize]).raw()));
-        self.list_fast(proxies);
-        self.chosen.iter().for_each(|&proxy| self.swept[proxy as usize] = scene.swept_bounds(proxy as usize).raw());
-        list_marked(&mut self.chosen, awake, |run| proxies.list[run].iter().map(|proxy| proxy.is(SWEPT_AGAINST_ALL)));
+        self.swept.extend_from_slice(&proxies.bounds[..awake]);
+        self.swept.resize(awake.next_multiple_of(L::WIDTH), [0; 4]);
+        lanes.enter(
+            #[inline(always)]
+            || {
+                for (boxes, hulls) in self.swept.chunks_exact_mut(L::WIDTH).zip(proxies.hulls[..awake].chunks(L::WIDTH))
+                {
+                    let mut paces = [0; MAX_WIDTH];
+                    paces.iter_mut().zip(hulls).for_each(|(pace, hull)| *pace = self.paces[hull[3] as usize]);
+                    let (pace, mut sides) = (Fx::<L, 16>::load(lanes, &paces), lanes.read_rows(boxes));
+                    let room = pace.of(i32::MAX) - pace;
+                    for axis in 0..2 {
+                        sides[axis] = (Fx::new(lanes, sides[axis]).max(-room) - pace).raw;
+                        sides[axis + 2] = (Fx::new(lanes, sides[axis + 2]).min(room) + pace).raw;
+                    }
+                    lanes.write_rows(sides, boxes);
+                }
+            },
+        );
+        self.swept.truncate(awake);
+        for proxy in self.slots.iter().flat_map(|&slot| proxies.of(slot)) {
+            self.swept[proxy] = scene.swept_bounds(proxy).raw();
+        }
     }
 
     /// Moving obstacles come first, since they may carry a body along; then fixed ones, which always win.
     fn stop_and_sense(&mut self, state: &State, proxies: &Proxies, bodies: &mut Bodies, crossings: &mut Vec<Contact>) {
-        self.stops.clear();
         self.stops.resize(self.fast.len(), NO_STOP);
         if !self.pairs.is_empty() {
             self.meet_moving(Scene { state, proxies, travels: &bodies.travels });
@@ -246,7 +281,9 @@ impl FastBodies {
         }
         let scene = Scene { state, proxies, travels: &bodies.travels };
         let mut ration = Ration::default();
-        self.list_fast(proxies);
+        self.slots.sort_unstable();
+        self.chosen.clear();
+        self.chosen.extend(self.slots.iter().flat_map(|&slot| proxies.of(slot)).map(|proxy| proxy as u32));
         self.chosen.retain(|&proxy| {
             let proxy = proxy as usize;
             let (ours, stop) = (&proxies.list[proxy], &mut self.stops[proxies.slot(proxy)]);
@@ -315,20 +352,17 @@ impl FastBodies {
                     [x, y, turn.raw() * i32::from(body.model.turns())]
                 };
                 self.stops[slot] = Stop { time, other: other.key(), carry }.min(self.stops[slot]);
-                self.fast[slot] = true;
+                self.slots.extend((!core::mem::replace(&mut self.fast[slot], true)).then_some(slot));
             }
         }
     }
 
     fn apply_stops(&mut self, bodies: &mut Bodies) {
-        for (slot, stop) in self.stops.iter_mut().enumerate().filter(|(_, stop)| stop.time <= WHOLE) {
-            let Stop { time, carry, .. } = core::mem::replace(stop, NO_STOP);
-            if !self.senses_only {
+        for &slot in &self.slots {
+            let Stop { time, carry, .. } = core::mem::replace(&mut self.stops[slot], NO_STOP);
+            if time <= WHOLE && !self.senses_only {
                 bodies.stop(slot, time, carry);
             }
         }
     }
 }
-
-/// Colliders that are swept against, or by, every awake body.
-const SWEPT_AGAINST_ALL: u16 = Proxy::KINEMATIC | Proxy::BULLET | Proxy::SENSOR;

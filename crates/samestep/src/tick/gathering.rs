@@ -2,7 +2,6 @@
 
 use super::{
     contacts::sensed,
-    fast::allowance,
     manifolds::{IMPULSES, LINK, Manifolds, Record},
     proxies::Proxies,
     solver::{Link, Rolling},
@@ -133,12 +132,13 @@ impl Gathering {
             }
             if terrain::is_involved(proxies, ends) {
                 let manifold = Manifold::from_rows([record[0], record[1]], *features);
-                let manifold = terrain::adjust(state, proxies, pairs, pair, manifold);
-                ([record[0], record[1]], *features) = (manifold.rows(), manifold.features);
+                if let Some(manifold) = terrain::adjust(state, proxies, pairs, pair, &manifold) {
+                    ([record[0], record[1]], *features) = (manifold.rows(), manifold.features);
+                }
             }
             let (depth, slot) = (-record[0][2].min(record[0][3]), proxies.slot(ends[0].min(ends[1])));
             let is_fixed = ends[0].max(ends[1]) >= proxies.awake && features.count() > 0;
-            if is_fixed && depth > SLOP && i64::from(depth) > allowance(&state.bodies.awake[slot]) {
+            if is_fixed && depth > SLOP && depth > state.bodies.awake[slot].model.allowance() {
                 self.sunk.push(slot);
             }
         }
@@ -156,34 +156,40 @@ impl Gathering {
         list_marked(chosen, records.len(), |run| manifolds.features[run].iter().map(|features| features.count() > 0));
         let (features, pairs) = (&manifolds.features[..records.len()], &pairs[..records.len()]);
         let (earlier, least) = (&state.contacts.awake[..], proxies.key(pairs[0]));
-        let (mut earlier, mut mean) =
-            (&earlier[earlier.partition_point(|old| old.key < least)..], FrictionMean::default());
-        let linked = links.len();
-        links.resize(linked + chosen.len(), Link::default());
-        next.extend(chosen.iter().zip(&mut links[linked..]).enumerate().map(move |(nth, (&place, link))| {
-            let (record, features) = (&mut records[place as usize], features[place as usize]);
-            let ends = [pairs[place as usize][0] as usize, pairs[place as usize][1] as usize];
-            let (a, b) = (&list[ends[0]], &list[ends[1]]);
+        let mut earlier = &earlier[earlier.partition_point(|old| old.key < least)..];
+        // One loop for both jobs would run out of registers.
+        let own = &mut *records;
+        next.extend(chosen.iter().map(move |&place| {
+            let (record, features, [a, b]) =
+                (&mut own[place as usize], features[place as usize], pairs[place as usize]);
+            let (a, b) = (&list[a as usize], &list[b as usize]);
             let key = ContactKey::new([a.body, b.body], [a.index, b.index]);
-            let old = take(&mut earlier, key).filter(|old| old.touch == Touch::Solid);
-
+            let ([one, other, along], touches) = match take(&mut earlier, key).filter(|old| old.touch == Touch::Solid) {
+                Some(old) => (carry(old, features), true),
+                None => ([0; 3], record[0][2].min(record[0][3]) < SLOP),
+            };
+            record[IMPULSES] = [one, other, along, 0];
+            Contact { key, impulses: [0; 3], features, touch: if touches { Touch::Solid } else { Touch::Near } }
+        }));
+        let (linked, mut mean) = (links.len(), FrictionMean::default());
+        links.extend(chosen.iter().enumerate().map(move |(nth, &place)| {
+            let (record, features, ends) =
+                (&mut records[place as usize], features[place as usize], pairs[place as usize]);
+            let ends = [ends[0] as usize, ends[1] as usize];
+            let (a, b, slots) = (&list[ends[0]], &list[ends[1]], [hulls[ends[0]][3], hulls[ends[1]][3]]);
             let friction = mean.of([a.material.friction.raw(), b.material.friction.raw()]);
             let bounce = a.material.restitution.max(b.material.restitution).raw();
-            let slots = [hulls[ends[0]][3], hulls[ends[1]][3]];
-            let [one, other, along] = old.map_or([0; 3], |old| carry(old, features));
             record[LINK] = [slots[0], slots[1], friction as i32, bounce as i32];
-            record[IMPULSES] = [one, other, along, 0];
+            // Those that carried nothing share batches, which the passes can then mostly skip.
+            let class = features.count() as u8 * u8::from(record[IMPULSES][0] | record[IMPULSES][1] != 0);
+            let dynamic = [a.is(Proxy::DYNAMIC), b.is(Proxy::DYNAMIC)];
+            let link = Link::new(first as u32 + place, [slots[0] as u32, slots[1] as u32], dynamic, class);
             if (a.flags | b.flags) & (Proxy::ARCADE | Proxy::SPECIAL_SURFACE) != 0 {
-                let surface = [friction as i32, bounce as i32, 0];
+                let surface = [record[LINK][2], record[LINK][3], 0];
                 [record[LINK][2], record[LINK][3], record[IMPULSES][3]] =
                     mix_special((state, proxies), ends, surface, linked + nth, (rolling, creeping));
             }
-            // Those that carried nothing share batches, which the passes can then mostly skip.
-            let class = features.count() as u8 * u8::from(one | other != 0);
-            let dynamic = [a.is(Proxy::DYNAMIC), b.is(Proxy::DYNAMIC)];
-            *link = Link::new(first as u32 + place, [slots[0] as u32, slots[1] as u32], dynamic, class);
-            let touches = old.is_some() | (record[0][2].min(record[0][3]) < SLOP);
-            Contact { key, impulses: [0; 3], features, touch: if touches { Touch::Solid } else { Touch::Near } }
+            link
         }));
     }
 }

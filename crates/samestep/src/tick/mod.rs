@@ -96,7 +96,7 @@ impl Kernel for Tick<'_> {
         solver.solve(cpu, state, contacts, &mut report.counters);
         fast.sweep(cpu, state, proxies, &mut solver.bodies, contacts, &mut report.counters);
         contacts.finish(workers, state, slots, &solver.contacts, report);
-        solver.bodies.advance(workers, state, slots, report);
+        solver.bodies.advance(cpu, state, slots, report);
         contacts.rouse_creeping(state);
         solver.joints.finish(state, report);
         if has_units {
@@ -125,10 +125,9 @@ fn merge_into<T: Copy, K: Ord>(list: &mut Vec<T>, more: &[T], key: impl Fn(&T) -
     let mut unmoved = list.len();
     list.extend_from_slice(more);
     for (before, item) in more.iter().enumerate().rev() {
-        while unmoved > 0 && key(&list[unmoved - 1]) > key(item) {
-            unmoved -= 1;
-            list[unmoved + before + 1] = list[unmoved];
-        }
+        let place = list[..unmoved].partition_point(|other| key(other) <= key(item));
+        list.copy_within(place..unmoved, place + before + 1);
+        unmoved = place;
         list[unmoved + before] = *item;
     }
 }

@@ -5,9 +5,11 @@
 use crate::{
     Aabb,
     geom::{Tree, pairs::CROWD, tolerance::MARGIN},
+    lanes::Row,
     state::proxy::Placed,
 };
 use alloc::{sync::Arc, vec::Vec};
+use core::ops::Range;
 
 /// An area with more colliders is not remembered. Two such lists together need no [ration](super::ration).
 const MOST: usize = CROWD / 2;
@@ -21,6 +23,7 @@ struct Entry {
 }
 
 const UNKNOWN: Entry = Entry { area: Aabb::EMPTY, start: 0, len: 1 };
+const NOTHING: Entry = Entry { len: 0, ..UNKNOWN };
 
 #[derive(Default)]
 pub struct Nearby {
@@ -32,45 +35,51 @@ pub struct Nearby {
 }
 
 impl Nearby {
-    /// Starts a round in which each of `count` boxes is asked about once.
-    pub fn begin(&mut self, tree: &Tree<Arc<Placed>>, count: usize) {
+    /// Brings the entries up to date for these boxes.
+    pub fn update(&mut self, tree: &Tree<Arc<Placed>>, boxes: &[Row]) {
         if !self.tree.is_clone_of(tree) || self.found.len() > 4 * self.used + 256 {
             self.tree = tree.clone();
             self.entries.clear();
             self.found.clear();
         }
+        self.entries.resize(boxes.len(), if tree.is_empty() { NOTHING } else { UNKNOWN });
         self.used = 0;
-        self.entries.resize(if tree.is_empty() { 0 } else { count }, UNKNOWN);
+        for (entry, &bounds) in self.entries.iter_mut().zip(boxes).take(if tree.is_empty() { 0 } else { usize::MAX }) {
+            if !entry.area.contains(Aabb::from_raw(bounds)) {
+                entry.renew(tree, Aabb::from_raw(bounds), &mut self.found);
+            }
+            self.used += entry.len as usize;
+        }
     }
 
-    /// All the colliders that overlap the box, among others. `None` if there are many.
+    /// For each box, whether it has anything around it.
+    #[inline]
+    pub fn occupied(&self, boxes: Range<usize>) -> impl Iterator<Item = bool> {
+        self.entries[boxes].iter().map(|entry| entry.len > 0)
+    }
+
+    /// All the colliders that overlap a box, among others. `None` if there are many.
     #[inline(always)]
-    pub fn around(&mut self, index: usize, bounds: Aabb) -> Option<&[(Aabb, Arc<Placed>)]> {
-        let Some(entry) = self.entries.get(index) else { return Some(&[]) };
-        if !entry.area.contains(bounds) {
-            self.renew(index, bounds);
-        }
-        let (start, len) = (self.entries[index].start as usize, self.entries[index].len as usize);
-        if len > MOST {
-            return None;
-        }
-        self.used += len;
-        Some(&self.found[start..start + len])
+    pub fn around(&self, index: usize) -> Option<&[(Aabb, Arc<Placed>)]> {
+        let Entry { start, len, .. } = self.entries[index];
+        (len as usize <= MOST).then(|| &self.found[start as usize..][..len as usize])
     }
+}
 
+impl Entry {
     #[inline(never)]
-    fn renew(&mut self, index: usize, bounds: Aabb) {
+    fn renew(&mut self, tree: &Tree<Arc<Placed>>, bounds: Aabb, found: &mut Vec<(Aabb, Arc<Placed>)>) {
         // In the open, a larger area costs nothing and lasts longer.
-        let ([width, height], open) = (bounds.size(), self.entries[index].len == 0);
+        let ([width, height], open) = (bounds.size(), self.len == 0);
         let area = bounds.grown((width.min(height) >> if open { 1 } else { 3 }) as i32).grown(4 * MARGIN);
-        let start = self.found.len();
-        let many = self.tree.any_overlapping(area, |bounds, placed| {
-            self.found.push((bounds, placed.clone()));
-            self.found.len() > start + MOST
+        let start = found.len();
+        let many = tree.any_overlapping(area, |bounds, placed| {
+            found.push((bounds, placed.clone()));
+            found.len() > start + MOST
         });
-        self.entries[index] = Entry { area, start: start as u32, len: (self.found.len() - start) as u32 };
+        *self = Self { area, start: start as u32, len: (found.len() - start) as u32 };
         if many {
-            self.found.truncate(start);
+            found.truncate(start);
         }
     }
 }

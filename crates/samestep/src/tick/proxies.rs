@@ -3,8 +3,8 @@
 use super::pad;
 use crate::{
     Aabb, Body, BodyId, Collider,
-    geom::{HullRef, place_hulls},
-    lanes::{Lanes, MAX_WIDTH, Plain, Row, Split, Workers},
+    geom::{HullRef, place_hulls, sort::list_marked},
+    lanes::{Fx, Lanes, MAX_WIDTH, Plain, Row, Split, Workers},
     state::{State, contact::ContactKey, model::Model, proxy::Proxy},
 };
 use alloc::{sync::Arc, vec::Vec};
@@ -33,14 +33,16 @@ pub struct Proxies {
     pub rows: Vec<Row>,
     /// How many are awake.
     pub awake: usize,
-    /// Where each awake one's resting colliders start, and the end.
-    pub resting_starts: Vec<u32>,
+    /// Where each awake one's resting colliders start and end, if it has any.
+    pub resting_ranges: Vec<[u32; 2]>,
     /// For each resting one, that awake one.
     pub fetched_for: Vec<u32>,
     /// For each awake body: its centre, cosine and sine.
     pub poses: Vec<Row>,
     /// The flags of all the awake ones together.
     pub flags: u16,
+    /// The awake ones that are swept against, or by, every awake body.
+    pub swept_against_all: Vec<u32>,
     /// The proxies of each awake body that has several.
     pub compounds: Vec<Range<u32>>,
     /// Whether the awake ones differ in complexity.
@@ -72,6 +74,24 @@ impl Split for Placing<'_> {
     }
 }
 
+/// Fills in each body's centre, cosine and sine. The poses fill whole batches.
+fn pose<L: Lanes>(lanes: L, bodies: &[Body], poses: &mut [Row]) {
+    for (pose, Body { motion, .. }) in poses.iter_mut().zip(bodies) {
+        let [x, y] = motion.centre.raw();
+        *pose = [x, y, motion.angle.raw() as i32, 0];
+    }
+    lanes.enter(
+        #[inline(always)]
+        || {
+            for poses in poses.chunks_exact_mut(L::WIDTH).take(bodies.len().div_ceil(L::WIDTH)) {
+                let [x, y, angle, _] = lanes.read_rows(poses);
+                let turn = Fx::new(lanes, angle).cos_sin();
+                lanes.write_rows([x, y, turn.x.raw, turn.y.raw], poses);
+            }
+        },
+    );
+}
+
 impl Proxies {
     /// Lists and places the awake ones.
     pub fn place<L: Lanes>(&mut self, (lanes, workers): (L, Workers), awake: &[Body]) {
@@ -83,11 +103,12 @@ impl Proxies {
             self.list_from(same, awake);
             self.summarise();
         }
-        self.poses.resize(awake.len(), [0; 4]);
+        self.poses.resize(awake.len().next_multiple_of(MAX_WIDTH), [0; 4]);
         workers.share(awake.len(), SHARE, &mut self.poses[..], |part, poses| {
-            poses.iter_mut().zip(&awake[part.range]).for_each(|(pose, body)| *pose = body.transform().row());
+            pose(lanes, &awake[part.range], poses);
             0
         });
+        self.poses.truncate(awake.len());
         self.bounds.resize(self.awake, [0; 4]);
         let placing = Placing { jobs: &self.jobs, rows: &mut self.rows, bounds: &mut self.bounds };
         workers.share(self.awake, SHARE, placing, |_, Placing { jobs, rows, bounds }| {
@@ -157,6 +178,8 @@ impl Proxies {
         let mut start = 0;
         let bodies = self.listed.iter().map(|body| core::mem::replace(&mut start, body.ends[0])..body.ends[0]);
         self.compounds.extend(bodies.filter(|proxies| proxies.len() > 1));
+        let is_swept = |proxy: &Proxy| proxy.is(Proxy::KINEMATIC | Proxy::BULLET | Proxy::SENSOR);
+        list_marked(&mut self.swept_against_all, self.awake, |run| self.list[run].iter().map(is_swept));
         (self.flags, self.mixed_shapes, self.all_meet) = (0, false, true);
         let Some(first) = self.list.first() else { return };
         for proxy in &self.list {
@@ -170,6 +193,12 @@ impl Proxies {
             self.order.sort_unstable_by_key(|&job| self.hulls[job as usize][1]);
             pad::<Plain<MAX_WIDTH>>(&mut self.order);
         }
+    }
+
+    /// Those of an awake body.
+    #[inline]
+    pub fn of(&self, slot: usize) -> Range<usize> {
+        self.ends_before(slot)[0]..self.listed[slot].ends[0] as usize
     }
 
     #[inline]
@@ -194,10 +223,10 @@ impl Proxies {
         ContactKey::new([a.body, b.body], [a.index, b.index])
     }
 
-    /// The resting colliders that an awake one may meet, in no set order.
+    /// The resting colliders that an awake one may meet, in no set order. It must have some.
     #[inline]
     pub fn resting_near(&self, proxy: usize) -> Range<usize> {
-        self.resting_starts[proxy] as usize..self.resting_starts[proxy + 1] as usize
+        self.resting_ranges[proxy][0] as usize..self.resting_ranges[proxy][1] as usize
     }
 
     /// The whole collider, for what its proxy leaves out.

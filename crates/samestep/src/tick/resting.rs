@@ -6,6 +6,7 @@ use crate::{
     geom::{
         Manifold,
         impact::{Impact, Mover},
+        sort::list_marked,
         tolerance::{MARGIN, SLOP},
     },
     state::{
@@ -19,6 +20,8 @@ use alloc::vec::Vec;
 pub struct Resting {
     fixed: Nearby,
     sleepers: Nearby,
+    /// The awake proxies that may have any to meet.
+    chosen: Vec<u32>,
     /// The sleeping bodies that an awake one touches.
     pub touched: Vec<BodyId>,
 }
@@ -26,36 +29,40 @@ pub struct Resting {
 impl Resting {
     /// Appends to the placed `proxies`.
     pub fn fetch(&mut self, state: &State, proxies: &mut Proxies) {
-        let Self { fixed, sleepers, touched } = self;
-        fixed.begin(&state.index.fixed, proxies.awake);
-        sleepers.begin(&state.index.sleepers, proxies.awake);
+        let (Self { fixed, sleepers, touched, chosen }, awake) = (self, proxies.awake);
+        fixed.update(&state.index.fixed, &proxies.bounds[..awake]);
+        sleepers.update(&state.index.sleepers, &proxies.bounds[..awake]);
+        list_marked(chosen, awake, |run| {
+            let each = fixed.occupied(run.clone()).zip(sleepers.occupied(run.clone())).zip(&proxies.list[run]);
+            each.map(|((fixed, sleepers), proxy)| fixed | sleepers | proxy.is(Proxy::KINEMATIC))
+        });
         touched.clear();
-        proxies.resting_starts.resize(proxies.awake + 1, 0);
+        proxies.resting_ranges.resize(awake, [0; 2]);
         proxies.fetched_for.clear();
         proxies.crowded = 0;
         let mut ration = Ration::default();
-        for i in 0..proxies.awake {
-            let area = proxies.bounds(i);
-            proxies.resting_starts[i] = proxies.list.len() as u32;
-            if let (Some(fixed), Some(sleepers)) = (fixed.around(i, area), sleepers.around(i, area)) {
+        for i in chosen.iter().map(|&i| i as usize) {
+            let (area, start, mut served) = (proxies.bounds(i), proxies.list.len() as u32, true);
+            if let (Some(fixed), Some(sleepers)) = (fixed.around(i), sleepers.around(i)) {
                 for (bounds, placed) in fixed.iter().filter(|found| found.0.overlaps(area)) {
                     proxies.meet(state, i, (*bounds, placed, false), touched);
                 }
                 for (bounds, placed) in sleepers.iter().filter(|found| found.0.overlaps(area)) {
                     proxies.meet(state, i, (*bounds, placed, true), touched);
                 }
-            } else if !proxies.meet_many(state, i, &mut ration, touched) {
-                continue;
+            } else {
+                served = proxies.meet_many(state, i, &mut ration, touched);
             }
-            if proxies.list[i].flags & (Proxy::KINEMATIC | Proxy::SENSOR) == Proxy::KINEMATIC {
+            proxies.resting_ranges[i] = [start, proxies.list.len() as u32];
+            if served && proxies.list[i].flags & (Proxy::KINEMATIC | Proxy::SENSOR) == Proxy::KINEMATIC {
                 proxies.sleepers_ahead(state, i, touched);
             }
         }
-        proxies.resting_starts[proxies.awake] = proxies.list.len() as u32;
     }
 }
 
 impl Proxies {
+    #[inline(always)]
     fn meet(
         &mut self,
         state: &State,
@@ -111,12 +118,14 @@ impl Proxies {
     }
 
     /// A still body wakes only what would share its island, or two near neighbours would wake each other for ever.
+    #[inline(never)]
     fn disturbs(&self, state: &State, i: usize, sleeper: &Placed) -> bool {
         let reach = if state.bodies.awake[self.slot(i)].motion.still == 0 { MARGIN } else { SLOP };
         let manifold = Manifold::between(self.hull(i), sleeper.hull.view());
         !manifold.is_empty() && manifold.gap() < reach && !state.keeps_apart(self.list[i].body, sleeper.proxy.body)
     }
 
+    #[inline(always)]
     fn push_resting(&mut self, bounds: Aabb, placed: &Placed, slot: i32) {
         let hull = placed.hull.view();
         self.list.push(placed.proxy);

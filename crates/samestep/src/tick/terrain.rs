@@ -35,30 +35,56 @@ pub fn one_way_direction(state: &State, proxy: &Proxy) -> Option<[i32; 2]> {
     Some(body.angle().rotation().rotate_raw(body.collider(proxy.index)?.one_way?.raw()))
 }
 
-/// The contact that pair `pair` really makes, given its ordinary `manifold`.
-pub fn adjust(state: &State, proxies: &Proxies, pairs: &[[u32; 2]], pair: usize, mut manifold: Manifold) -> Manifold {
+/// The contact that pair `pair` really makes, unless that is its `ordinary` one.
+#[inline]
+pub fn adjust(
+    state: &State,
+    proxies: &Proxies,
+    pairs: &[[u32; 2]],
+    pair: usize,
+    ordinary: &Manifold,
+) -> Option<Manifold> {
+    let mut adjusted = None;
     for side in 0..2 {
-        let [solid, other] = [pairs[pair][side] as usize, pairs[pair][1 - side] as usize];
-        let proxy = &proxies.list[solid];
-        let (hull, other_hull) = (proxies.hull(solid), proxies.hull(other));
-        if manifold.is_empty() || (proxy.is(Proxy::DYNAMIC) && !proxy.is(Proxy::ONE_WAY | Proxy::ONE_SIDED)) {
-            continue;
+        let (proxy, manifold) = (&proxies.list[pairs[pair][side] as usize], adjusted.as_ref().unwrap_or(ordinary));
+        if !manifold.is_empty() && (!proxy.is(Proxy::DYNAMIC) || proxy.is(Proxy::ONE_WAY | Proxy::ONE_SIDED)) {
+            adjusted = adjust_side(state, proxies, (pairs, pair, side), manifold).or(adjusted);
         }
-        let turned = |manifold: Manifold| if side == 0 { manifold } else { manifold.flipped() };
-        let hidden = |spot| is_hidden(state, proxies, (pairs, pair, side), spot);
-        let mut outward = seam::mend(turned(manifold), (hull, proxy.is(Proxy::ONE_SIDED)), other_hull, hidden);
-        if let Some(direction) = one_way_direction(state, proxy).filter(|_| !outward.is_empty()) {
-            outward = seam::from_one_way(outward, hull, direction, other_hull);
-            if !outward.is_empty()
-                && state.contacts.get_awake(proxies.key(pairs[pair])).is_none_or(|old| old.touch != Touch::Solid)
-                && !lands(state, [proxy, &proxies.list[other]], (hull, direction), &outward)
-            {
-                outward = Manifold::default();
-            }
-        }
-        manifold = turned(outward);
     }
-    manifold
+    adjusted
+}
+
+/// The same, for the solid on one side of the pair.
+fn adjust_side(
+    state: &State,
+    proxies: &Proxies,
+    (pairs, pair, side): (&[[u32; 2]], usize, usize),
+    manifold: &Manifold,
+) -> Option<Manifold> {
+    let (solid, other) = (pairs[pair][side] as usize, pairs[pair][1 - side] as usize);
+    let (proxy, hull, other_hull) = (&proxies.list[solid], proxies.hull(solid), proxies.hull(other));
+    let turned = |manifold: Manifold| if side == 0 { manifold } else { manifold.flipped() };
+    let (sided, hidden) =
+        ((hull, proxy.is(Proxy::ONE_SIDED)), |spot| is_hidden(state, proxies, (pairs, pair, side), spot));
+    let has_neighbours = solid < proxies.awake || proxies.resting_near(other).len() > 1;
+    let is_real = seam::is_real(turned(*manifold).normal, sided, other_hull, has_neighbours.then_some(hidden));
+    if is_real && !proxy.is(Proxy::ONE_WAY) {
+        return None;
+    }
+    let mut outward = turned(*manifold);
+    if !is_real {
+        outward = seam::replace(outward, sided, other_hull, hidden);
+    }
+    if let Some(direction) = one_way_direction(state, proxy).filter(|_| !outward.is_empty()) {
+        outward = seam::from_one_way(outward, hull, direction, other_hull);
+        if !outward.is_empty()
+            && state.contacts.get_awake(proxies.key(pairs[pair])).is_none_or(|old| old.touch != Touch::Solid)
+            && !lands(state, [proxy, &proxies.list[other]], (hull, direction), &outward)
+        {
+            outward = Manifold::default();
+        }
+    }
+    Some(turned(outward))
 }
 
 /// Whether a body is coming down on a platform, and was above it a tick ago.

@@ -4,6 +4,7 @@ use crate::{
     geom::tolerance::{MARGIN, SLOP},
     lanes::{Fx, Lanes, MAX_WIDTH, Mask, ONE_LANE, Row, Vec2},
     state::unit::role,
+    tick::solver::changed,
 };
 
 /// From Q20 m/s to raw metres a tick.
@@ -120,13 +121,10 @@ pub fn settle<L: Lanes>(
                 let (swept, aside) =
                     (lent & outruns(Vec2::new(planned[0], planned[1]), thickness), thickness.shifted_down(2));
                 for axis in 0..2 {
-                    let (velocity, one) = (Fx::<L, 24>::new(lanes, plan[axis]), Fx::<L, 0>::splat(lanes, 1));
-                    let change = Fx::new(lanes, now[axis]) - first[axis][0];
-                    let (wanted, most) =
-                        (velocity * one + change * Fx::<L, 4>::splat(lanes, 16), velocity.of(i32::MAX));
-                    let (over, under) = ((most * one).lt(wanted), wanted.lt(-most * one));
-                    plan[axis] = over.select(most, under.select(-most, velocity + change.doubled(4).reread())).raw;
-                    saturations += ((over | under).bits() & ((1 << batch.len()) - 1)).count_ones();
+                    let (velocity, clamped) =
+                        changed(Fx::new(lanes, plan[axis]), Fx::new(lanes, now[axis]) - first[axis][0]);
+                    plan[axis] = velocity.raw;
+                    saturations += (clamped.bits() & ((1 << batch.len()) - 1)).count_ones();
 
                     let (planned, start) = (planned[axis], planned[axis].only(swept));
                     let solved = to_travel(Fx::new(lanes, now[axis + 2]));

@@ -14,7 +14,7 @@ use crate::{
     },
     tick::{
         slots::{Slots, note_ids},
-        solver::{free_velocity, saturated, sinks},
+        solver::{free_velocity, is_far_from_limit, saturated, sinks},
     },
     tuning::{STILL_TICKS, STILL_TRAVEL},
 };
@@ -86,10 +86,8 @@ fn read(bodies: &[Body], gravity: [i32; 2], roles: &mut [u8], discs: &mut [Row],
         let (motion, unit) = (&body.motion, body.model.unit());
         let ([x, y], [vx, vy]) = (motion.centre.raw(), motion.velocity.raw());
         (*role, *disc) = (unit.role(), [x, y, unit.mass as i32, unit.thickness()]);
-        // Under 64 m/s, no fall reaches the limit.
-        let is_slow = (vx.wrapping_add(1 << 30) | vy.wrapping_add(1 << 30)) >= 0;
         let is_free = motion.push[0] | motion.push[1] == 0;
-        if is_slow
+        if is_far_from_limit([vx, vy])
             & is_free
             & (unit.role() & (role::UNIT | role::OWN_FALL) == role::UNIT)
             & (motion.course == Course::Steady)

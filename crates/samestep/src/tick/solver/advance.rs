@@ -2,22 +2,23 @@
 
 use super::{
     Bodies,
-    bodies::{SHARE, TURNS_PER_RADIAN, saturated},
+    bodies::{SHARE, TURNS_PER_RADIAN},
     ends::inverse_radius,
 };
 use crate::{
-    Angle, AngularVelocity, Body, BodyId, LinearVelocity,
+    Angle, AngularVelocity, BodyId, LinearVelocity,
     geom::impact::WHOLE,
-    lanes::{Fx, Lanes, Product, Workers},
+    lanes::{Fx, Lanes, Mask, Product, Row, Workers},
     report::Report,
     round,
     state::{
         State,
-        body::{Course, is_within},
+        body::{Course, Motion, is_within},
     },
     tick::slots::Slots,
     tuning::{STILL_TICKS, STILL_TRAVEL},
 };
+use core::hint::cold_path;
 
 /// What the top speed and spin allow in a tick: 2 m, and 2 radians as a binary angle.
 const MAX_TRAVEL: i32 = 2 << 16;
@@ -58,11 +59,14 @@ impl Bodies {
                 #[inline(always)]
                 || {
                     // Free motion alone would end at `initial` + 4 gains, with a sum of 4 `initial` + 10 gains.
-                    for at in (0..4 * travels.len()).step_by(L::WIDTH) {
-                        let (velocity, sum) =
-                            (&mut velocities.as_flattened_mut()[at..], &mut sums.as_flattened_mut()[at..]);
-                        let initial = Fx::<L, 20>::load(lanes, &initial.as_flattened()[at..]);
-                        let gain = Fx::<L, 20>::load(lanes, &gains.as_flattened()[at..]);
+                    let results = velocities
+                        .as_flattened_mut()
+                        .chunks_exact_mut(L::WIDTH)
+                        .zip(sums.as_flattened_mut().chunks_exact_mut(L::WIDTH));
+                    let free =
+                        initial.as_flattened().chunks_exact(L::WIDTH).zip(gains.as_flattened().chunks_exact(L::WIDTH));
+                    for ((velocity, sum), (initial, gain)) in results.zip(free) {
+                        let (initial, gain) = (Fx::<L, 20>::load(lanes, initial), Fx::load(lanes, gain));
                         lanes.store((Fx::load(lanes, velocity) - initial - gain.doubled(2)).raw, velocity);
                         let free = initial.doubled(2) + gain.doubled(3) + gain.doubled(1);
                         lanes.store((Fx::load(lanes, sum) - free).raw, sum);
@@ -94,17 +98,37 @@ impl Bodies {
     }
 
     /// Writes the new poses and velocities to the state, and lists the bodies that moved.
-    pub fn advance(&self, workers: Workers, state: &mut State, slots: &Slots, report: &mut Report) {
-        let awake = &mut state.bodies.awake[..];
-        let saturations = workers.share(awake.len(), SHARE, awake, |part, awake| {
-            let (after, added) = (&self.after[part.range.clone()], &self.velocities[part.range.clone()]);
-            let (before, travels) = (&self.before[part.range.clone()], &self.travels[part.range]);
-            let mut saturations = 0;
-            for (slot, body) in awake.iter_mut().enumerate() {
-                let (free, added) = (after[slot], added[slot]);
-                let linear = |axis: usize| i64::from(free[axis]) + (i64::from(added[axis]) << 4);
-                let spin = i64::from(free[2]) + round::shift(i64::from(added[2]) << 9, before[slot][3] as u32 + 1);
-                saturations += move_body(body, [linear(0), linear(1), spin], travels[slot]);
+    pub fn advance<L: Lanes>(
+        &mut self,
+        (lanes, workers): (L, Workers),
+        state: &mut State,
+        slots: &Slots,
+        report: &mut Report,
+    ) {
+        let lists = (&mut state.bodies.awake[..], &mut self.after[..]);
+        let saturations = workers.share(lists.0.len(), SHARE, lists, |part, (awake, after)| {
+            let (first, mut saturations) = (part.range.start, 0);
+            lanes.enter(
+                #[inline(always)]
+                || {
+                    for at in (0..awake.len()).step_by(L::WIDTH) {
+                        let rows = [&self.before, &self.velocities, &self.limits];
+                        let (ended, clamped) = end_velocity(
+                            lanes,
+                            lanes.read_rows(&after[at..]),
+                            [
+                                lanes.read_rows(&rows[0][first + at..]),
+                                lanes.read_rows(&rows[1][first + at..]),
+                                lanes.read_rows(&rows[2][first + at..]),
+                            ],
+                        );
+                        lanes.write_rows(ended, &mut after[at..]);
+                        saturations += clamped.bits().count_ones();
+                    }
+                },
+            );
+            for (body, (&ended, &travel)) in awake.iter_mut().zip(after.iter().zip(&self.travels[part.range])) {
+                saturations += u32::from(move_body(&mut body.motion, ended, travel));
             }
             saturations
         });
@@ -115,25 +139,44 @@ impl Bodies {
     }
 }
 
-/// Returns how many limits it met.
+/// A velocity with what the constraints added to it, and where that met the limit.
 #[inline(always)]
-fn move_body(body: &mut Body, velocity: [i64; 3], [x, y, turn, _]: [i32; 4]) -> u32 {
-    let ([vx, vy, spin, _], too_fast) = saturated(velocity);
-    let (motion, model) = (&mut body.motion, &*body.model);
-    let at_edge = motion.travel([x, y]);
+pub fn changed<L: Lanes>(velocity: Fx<L, 24>, added: Fx<L, 20>) -> (Fx<L, 24>, Mask<L>) {
+    (velocity * Fx::<L, 0>::splat(added.lanes, 1) + added * Fx::<L, 4>::splat(added.lanes, 16)).saturate()
+}
+
+/// The velocity and spin that end the tick, with all ones where they are slow enough to be still; and where they met
+/// the limit.
+#[inline(always)]
+fn end_velocity<L: Lanes>(
+    lanes: L,
+    free: [L::Int; 4],
+    [before, added, limits]: [[L::Int; 4]; 3],
+) -> ([L::Int; 4], Mask<L>) {
+    let (x, y) = (
+        changed(Fx::new(lanes, free[0]), Fx::new(lanes, added[0])),
+        changed(Fx::new(lanes, free[1]), Fx::new(lanes, added[1])),
+    );
+    let turned = Fx::<L, 20>::new(lanes, added[2]) * inverse_radius(Fx::new(lanes, before[3]));
+    let (spin, clamped) =
+        (Fx::<L, 24>::new(lanes, free[2]) * Fx::<L, 22>::splat(lanes, 1 << 22) + turned).saturate::<24>();
+    let spare = Fx::new(lanes, limits[3]) - x.0.abs().max(y.0.abs());
+    let is_slow = (spin.abs() * Fx::<L, 16>::new(lanes, limits[2])).lt(spare * Fx::splat(lanes, 1 << 16));
+    ([x.0.raw, y.0.raw, spin.raw, spin.of(-1).only(is_slow).raw], x.1 | y.1 | clamped)
+}
+
+/// Returns whether it met the edge of the world.
+#[inline(always)]
+fn move_body(motion: &mut Motion, [vx, vy, spin, slow]: Row, [x, y, turn, _]: Row) -> bool {
     motion.angle = Angle::from_raw(motion.angle.raw().wrapping_add_signed(turn));
     (motion.velocity, motion.spin) = (LinearVelocity::from_raw([vx, vy]), AngularVelocity::from_raw(spin));
     motion.push = [0; 3];
-    motion.course = if motion.course == Course::Arriving { Course::Arrived } else { Course::Steady };
-
-    // In raw metres a tick: how far a push-out moved it, and the speed of its farthest point.
-    let is_still = if model.mass.is_some() {
-        let speed =
-            (i64::from(vx.abs().max(vy.abs())) + ((i64::from(spin.abs()) * i64::from(model.reach)) >> 16)) >> 14;
-        is_within(x, STILL_TRAVEL as i32) & is_within(y, STILL_TRAVEL as i32) & (speed < STILL_TRAVEL)
-    } else {
-        vx | vy | spin == 0
-    };
-    motion.still = (motion.still + 1).min(STILL_TICKS) * u8::from(is_still & model.properties.can_sleep);
-    u32::from(too_fast) + u32::from(at_edge)
+    if motion.course != Course::Steady {
+        cold_path();
+        motion.course = if motion.course == Course::Arriving { Course::Arrived } else { Course::Steady };
+    }
+    // A push-out moves it without giving it speed.
+    let is_still = is_within(x, STILL_TRAVEL as i32) & is_within(y, STILL_TRAVEL as i32);
+    motion.still = (motion.still + 1).min(STILL_TICKS) & slow as u8 & u8::from(is_still).wrapping_neg();
+    motion.travel([x, y])
 }

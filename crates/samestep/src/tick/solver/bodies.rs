@@ -61,6 +61,8 @@ pub struct Bodies {
     /// The Q24 velocity and spin at the start of the tick, with the rim's scale; and as free motion would leave them.
     pub(super) before: Vec<Row>,
     pub(super) after: Vec<Row>,
+    /// The [limits](Model::limits) of each.
+    pub limits: Vec<Row>,
     /// For each awake body: raw metres and a binary angle.
     pub travels: Vec<Row>,
     awake: usize,
@@ -73,25 +75,26 @@ pub fn free_velocity(body: &Body, gravity: [i32; 2]) -> [i64; 3] {
     let gain =
         |speed: i32, pull: i64, push: i64| i64::from(speed) + round::shift(pull + push.clamp(-1 << 60, 1 << 60), 6);
     let free = [gain(vx, x, motion.push[0]), gain(vy, y, motion.push[1]), gain(motion.spin.raw(), 0, motion.push[2])];
-    damped(model, free)
+    damped(model, free, |speed, kept| round::shift_wide(i128::from(speed) * i128::from(kept), 30) as i64)
 }
 
+/// `scale` multiplies by a Q30 share.
 #[inline(always)]
-fn damped(model: &Model, free: [i64; 3]) -> [i64; 3] {
-    if !model.is_damped() {
-        return free;
+fn damped(model: &Model, [mut x, mut y, mut spin]: [i64; 3], scale: impl Fn(i64, i64) -> i64) -> [i64; 3] {
+    let [linear, angular] = model.retained;
+    if linear != 1 << 30 {
+        (x, y) = (scale(x, linear.into()), scale(y, linear.into()));
     }
-    let [linear, angular] = model.retained.map(i64::from);
-    if (free[0].abs() | free[1].abs() | free[2].abs()) >> 32 == 0 {
-        return [
-            round::shift(free[0] * linear, 30),
-            round::shift(free[1] * linear, 30),
-            round::shift(free[2] * angular, 30),
-        ];
+    if angular != 1 << 30 {
+        spin = scale(spin, angular.into());
     }
-    cold_path();
-    let damp = |speed: i64, kept: i64| round::shift_wide(i128::from(speed) * i128::from(kept), 30) as i64;
-    [damp(free[0], linear), damp(free[1], linear), damp(free[2], angular)]
+    [x, y, spin]
+}
+
+/// Whether Q24 speeds are all within 64, from where no tick's fall reaches the limit.
+#[inline(always)]
+pub fn is_far_from_limit<const N: usize>(speeds: [i32; N]) -> bool {
+    speeds.iter().fold(0, |all, speed| all | speed.wrapping_add(1 << 30)) >= 0
 }
 
 /// The three values clamped, and whether that changed any.
@@ -135,9 +138,11 @@ impl Bodies {
     ) {
         self.awake = state.bodies.awake.len();
         let (awake, moving) = (self.awake, self.moving_rows());
-        let Self { velocities, masses, moved, sums, gains, unconstrained, initial, before, after, travels, .. } = self;
+        let Self {
+            velocities, masses, moved, sums, gains, unconstrained, initial, before, after, limits, travels, ..
+        } = self;
         let rows = moving.max(awake + 1 + anchors.len()) + sinks(workers);
-        for list in [&mut *masses, &mut *gains, &mut *after, &mut *sums, travels] {
+        for list in [&mut *masses, &mut *gains, &mut *after, &mut *sums, &mut *limits, travels] {
             list.resize(rows, [0; 4]);
             list[awake..].fill([0; 4]);
         }
@@ -149,14 +154,17 @@ impl Bodies {
         let gravity = state.settings.gravity.raw();
         let lists = (
             &mut state.bodies.awake[..],
-            &mut masses[..],
+            (&mut masses[..], &mut limits[..]),
             (&mut before[..], &mut after[..]),
             (&mut initial[..], &mut gains[..]),
         );
-        let saturations =
-            workers.share(awake, SHARE, lists, |part, (bodies, masses, (before, after), (initial, gains))| {
+        let saturations = workers.share(
+            awake,
+            SHARE,
+            lists,
+            |part, (bodies, (masses, limits), (before, after), (initial, gains))| {
                 let saturations =
-                    read(bodies, gravity, reaches.get(part.range).unwrap_or_default(), [masses, before, after]);
+                    read(bodies, gravity, reaches.get(part.range).unwrap_or_default(), [masses, limits, before, after]);
                 lanes.enter(
                     #[inline(always)]
                     || {
@@ -175,7 +183,8 @@ impl Bodies {
                     },
                 );
                 saturations
-            });
+            },
+        );
         counters.awake = awake as u32;
         counters.saturations = counters.saturations.saturating_add(saturations);
         // A kinematic body's rows serve every group, whether or not its own has had its turn.
@@ -222,27 +231,30 @@ impl Bodies {
 }
 
 /// Fills in each body's mass, and its velocities before and after free motion. Returns how many met the limit.
-fn read(bodies: &mut [Body], gravity: [i32; 2], reaches: &[u32], [masses, before, after]: [&mut [Row]; 3]) -> u32 {
-    let (fall, mut saturations) = (gravity.map(|pull| round::shift(pull.into(), 6)), 0);
-    for (slot, (body, ((mass, before), after))) in
-        bodies.iter_mut().zip(masses.iter_mut().zip(before).zip(after)).enumerate()
-    {
+fn read(bodies: &mut [Body], gravity: [i32; 2], reaches: &[u32], lists: [&mut [Row]; 4]) -> u32 {
+    let ([fall_x, fall_y], mut saturations) = (gravity.map(|pull| round::shift(pull.into(), 6)), 0);
+    let [masses, limits, before, after] = lists.map(|list| &mut list[..bodies.len()]);
+    for (slot, body) in bodies.iter_mut().enumerate() {
         if body.motion.course == Course::Arrived {
+            cold_path();
             (body.motion.velocity, body.motion.spin) = (LinearVelocity::ZERO, AngularVelocity::ZERO);
         }
         let (model, [x, y], [vx, vy]) = (&**body.model, body.motion.centre.raw(), body.motion.velocity.raw());
         let rim = reaches.get(slot).map_or(model.rim, |&reach| model.rim.reaching(reach));
         let (spin, push) = (body.motion.spin.raw(), body.motion.push);
-        *mass = [x, y, model.mass.map_or(0, |mass| mass.raw() as i32), rim.response];
-        *before = [vx, vy, spin, rim.scale as i32];
-        let (free, clamped) = if model.falls_plainly && push[0] | push[1] | push[2] == 0 {
-            saturated(damped(model, [i64::from(vx) + fall[0], i64::from(vy) + fall[1], spin.into()]))
-        } else if model.mass.is_some() {
-            saturated(free_velocity(body, gravity))
+        masses[slot] = [x, y, model.mass.map_or(0, |mass| mass.raw() as i32), rim.response];
+        (before[slot], limits[slot]) = ([vx, vy, spin, rim.scale as i32], model.limits);
+        if model.falls_plainly && push[0] | push[1] | push[2] == 0 && is_far_from_limit([vx, vy, spin]) {
+            let [x, y, spin] =
+                damped(model, [i64::from(vx) + fall_x, i64::from(vy) + fall_y, spin.into()], |speed, kept| {
+                    round::shift(speed * kept, 30)
+                });
+            after[slot] = [x as i32, y as i32, spin as i32, 0];
         } else {
-            (*before, false)
-        };
-        (*after, saturations) = (free, saturations + u32::from(clamped));
+            let (free, clamped) =
+                if model.mass.is_some() { saturated(free_velocity(body, gravity)) } else { (before[slot], false) };
+            (after[slot], saturations) = (free, saturations + u32::from(clamped));
+        }
     }
     saturations
 }

@@ -3,8 +3,9 @@
 //! Colours are given greedily, in id order. Constraints of one colour share no dynamic body, so the order among them,
 //! and with it the lane width and the number of threads, changes no result.
 
-use crate::lanes::{Batch, Batches, Fx, Lanes, Mask, Row, SharedRows, Split, Workers};
+use crate::lanes::{Batch, Batches, Fx, Lanes, MAX_WIDTH, Mask, Row, SharedRows, Split, Workers};
 use alloc::vec::Vec;
+use arrayvec::ArrayVec;
 use core::{hint::cold_path, ops::Range};
 
 /// A constraint between two bodies.
@@ -34,6 +35,9 @@ const CLASSES: u32 = 3;
 
 /// Past these colours, each constraint takes the next after the last that either body has.
 const SHARED_COLOURS: u32 = u32::BITS;
+
+/// With no more batches than this, it is worth some work to save one. They are too few for threads.
+const FEW_BATCHES: usize = 8;
 
 /// The fewest constraints of one colour that are worth a thread.
 const SHARE: usize = 256;
@@ -110,6 +114,9 @@ impl Colouring {
         self.stride = CLASSES * if groups.len() == 1 { workers.parts(links.len(), 4 * SHARE) as u32 } else { 1 };
         self.colour(links.clone(), slots);
         self.divide(links.clone(), groups);
+        if groups.len() == 1 && links.len() <= FEW_BATCHES * L::WIDTH {
+            self.fill_gaps(links.clone(), L::WIDTH as u32);
+        }
         self.lay_out(links, L::WIDTH as u32, spare);
     }
 
@@ -131,8 +138,8 @@ impl Colouring {
             let (start, len, own) = if first | second != u32::MAX {
                 let free = (!(first | second)).isolate_lowest_one();
                 // Node 0 is no body, so it takes no colour.
-                used[a] = first | if a == 0 { 0 } else { free };
-                used[b] = second | if b == 0 { 0 } else { free };
+                (used[a], used[b]) = (first | free, second | free);
+                used[0] = 0;
                 (stride * free.trailing_zeros(), stride, CLASSES * (share >> 32) as u32)
             } else {
                 cold_path();
@@ -142,15 +149,14 @@ impl Colouring {
                 self.extra[0] = 0;
                 (stride * SHARED_COLOURS + CLASSES * extra, CLASSES, 0)
             };
-            *place = start + own + u32::from(link.class);
-            share += step;
-            if counts.len() <= *place as usize {
+            let at = start + own + u32::from(link.class);
+            if counts.len() <= at as usize {
                 cold_path();
                 self.counts.resize((start + len) as usize, 0);
                 counts = &mut self.counts[..];
             }
-            *rank = counts[*place as usize];
-            counts[*place as usize] += 1;
+            let count = &mut counts[at as usize];
+            (*place, *rank, share) = (at, core::mem::replace(count, *count + 1), share + step);
         }
     }
 
@@ -168,14 +174,38 @@ impl Colouring {
         for group in 1..self.groups.len() {
             self.groups[group] += self.groups[group - 1];
         }
-        self.counts.clear();
+        links.zip(&mut self.places).for_each(|(link, place)| *place += CLASSES * self.groups[groups.of(&link)]);
         self.counts.resize((self.groups[groups.len()] * CLASSES) as usize, 0);
+        self.recount();
+    }
+
+    fn recount(&mut self) {
         let counts = &mut self.counts[..];
-        for (link, (place, rank)) in links.zip(self.places.iter_mut().zip(&mut self.ranks)) {
-            *place += CLASSES * self.groups[groups.of(&link)];
-            *rank = counts[*place as usize];
-            counts[*place as usize] += 1;
+        counts.fill(0);
+        for (&place, rank) in self.places.iter().zip(&mut self.ranks) {
+            let count = &mut counts[place as usize];
+            *rank = core::mem::replace(count, *count + 1);
         }
+    }
+
+    /// Spares the first colour's last batch, if the other colours have lanes left over for it. A constraint whose
+    /// bodies have no other gives the same result in any colour.
+    #[inline]
+    fn fill_gaps(&mut self, links: impl Links, width: u32) {
+        let mut sizes =
+            self.counts.as_chunks::<{ CLASSES as usize }>().0.iter().map(|classes| classes.iter().sum::<u32>());
+        let excess = sizes.next().unwrap_or(0) % width;
+        let gaps = (1..)
+            .zip(sizes)
+            .flat_map(|(colour, size)| core::iter::repeat_n(colour, (size.wrapping_neg() % width) as usize));
+        let gaps: ArrayVec<u32, MAX_WIDTH> = gaps.take(excess as usize).collect();
+        if excess == 0 || gaps.len() < excess as usize {
+            return;
+        }
+        let is_alone = |link: &Link| self.used[link.nodes[0] as usize] | self.used[link.nodes[1] as usize] == 1;
+        let alone = links.zip(&mut self.places).filter(|(link, _)| is_alone(link));
+        gaps.iter().zip(alone).for_each(|(colour, (_, place))| *place += CLASSES * colour);
+        self.recount();
     }
 
     fn lay_out(&mut self, links: impl Links, width: u32, spare: i32) {

@@ -35,15 +35,15 @@ fn stop<L: Lanes, const TWO: bool>(batch: &Batch<L>, excess: [Speed<L>; 2]) -> [
     let low = [-batch.get(IMPULSE[0]), -batch.get(IMPULSE[1])];
     let high = [low[0] + low[0].of(MAX_IMPULSE), low[1] + low[1].of(MAX_IMPULSE)];
     if !TWO {
-        return [(batch.get(MASS[0]) * excess[0]).clamp(low[0], high[0]), low[0].of(0)];
+        return [(batch.get(MASS[0]) * excess[0]).clamp_change(low[0], high[0]), low[0].of(0)];
     }
     let together = [
-        (batch.get(BLOCK[0]) * excess[0] + batch.get(BLOCK[2]) * excess[1]).clamp(low[0], high[0]),
-        (batch.get(BLOCK[1]) * excess[1] + batch.get(BLOCK[2]) * excess[0]).clamp(low[1], high[1]),
+        (batch.get(BLOCK[0]) * excess[0] + batch.get(BLOCK[2]) * excess[1]).clamp_change(low[0], high[0]),
+        (batch.get(BLOCK[1]) * excess[1] + batch.get(BLOCK[2]) * excess[0]).clamp_change(low[1], high[1]),
     ];
     let change = [
-        (batch.get(MASS[0]) * excess[0] + batch.get(COUPLING[0]) * together[1]).clamp(low[0], high[0]),
-        (batch.get(MASS[1]) * excess[1] + batch.get(COUPLING[1]) * together[0]).clamp(low[1], high[1]),
+        (batch.get(MASS[0]) * excess[0] + batch.get(COUPLING[0]) * together[1]).clamp_change(low[0], high[0]),
+        (batch.get(MASS[1]) * excess[1] + batch.get(COUPLING[1]) * together[0]).clamp_change(low[1], high[1]),
     ];
     let room = (change[0] - low[0]).min(change[1] - low[1]);
     let couple = (batch.get(TILT_MASS) * (excess[0].halved(1) - excess[1].halved(1))).clamp::<20>(-room, room);
@@ -146,9 +146,10 @@ fn relax<L: Lanes, const TWO: bool>(
     first_substep: bool,
 ) {
     let bounces = bounces(batch, first_substep);
-    let parted = parting::<L, TWO>(batch, &Ends::gather(batch, SLOTS, moved));
     let mut ends = Ends::gather_shared(batch, SLOTS, velocities);
     let mut excess = parting::<L, TWO>(batch, &ends);
+    let comes_first = batch.slice(NEEDS)[0] & COMES_FIRST != 0;
+    let parted = if comes_first { excess } else { parting::<L, TWO>(batch, &Ends::gather(batch, SLOTS, moved)) };
     for point in 0..1 + usize::from(TWO) {
         let gap = (batch.get(GAP[point]) + parted[point]).capped(MAX_GAP);
         batch.set(GAP[point], gap);
@@ -178,7 +179,8 @@ fn relax<L: Lanes, const TWO: bool>(
     if TWO {
         wanted = wanted + batch.get(FRICTION_COUPLING[1]) * change[1];
     }
-    let (most, before) = ((batch.get(FRICTION) * load).capped(MAX_SIDE_IMPULSE), batch.get(FRICTION_IMPULSE));
+    let (most, before) =
+        ((batch.get(FRICTION) * load).clamp_change(load.of(0), load.of(MAX_SIDE_IMPULSE)), batch.get(FRICTION_IMPULSE));
     let friction = wanted.clamp(-most - before, most - before);
     batch.set(FRICTION_IMPULSE, before + friction);
 
@@ -222,7 +224,7 @@ macro_rules! each_batch {
             $contacts.table.batches($cpu.0),
             $rows,
             #[inline(always)]
-            |batch, rows, _| {
+            move |batch, rows, _| {
                 by_points!($kernel(batch, rows $(, $argument)*));
                 false
             },

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     lanes::{Batch, Fx, Lanes, MAX_WIDTH, Row, Table, Vec2, Workers, prefetch},
     tick::manifolds::{IMPULSES, LINK, Record},
-    tuning::{ALIKE_MASSES, IMPACT_SPEED, TILT_OVERSHOOT},
+    tuning::{ALIKE_MASSES, IMPACT_SPEED, MAX_IMPULSE, TILT_OVERSHOOT},
 };
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -58,6 +58,8 @@ pub const NEEDS_BOUNCE: i32 = 2;
 pub const NEEDS_SURFACE_SPEED: i32 = 4;
 /// Without this, no lane has had an impulse yet.
 pub const NEEDS_SOLVING: i32 = 8;
+/// No constraint before it in a pass acts on its bodies, which therefore still have the velocities that they moved at.
+pub const COMES_FIRST: i32 = 16;
 
 /// 2 m. With a row's speed, which is under 1,449 m/s, it still fits.
 pub const MAX_GAP: i32 = 512 << 20;
@@ -70,7 +72,8 @@ pub struct ContactRows {
     /// Whether some contact of that group bounces.
     pub(super) bounces: bool,
     pub(super) colouring: Colouring,
-    /// For each lane of each group: the three impulses with [`TOTAL`], and the speed at which it was closing.
+    /// For each lane of each group: the three impulses with [`TOTAL`], which is negated for an impact; and the speed at
+    /// which it was closing.
     results: Vec<Row>,
     closing: Vec<i32>,
 }
@@ -220,10 +223,17 @@ impl ContactRows {
         self.closing.resize(self.colouring.order.len(), 0);
     }
 
-    /// Sets up a group's contacts, and applies their last impulses.
-    pub fn start<L: Lanes>(&mut self, cpu: (L, Workers), group: usize, records: &[Record], bodies: &mut Bodies) {
+    /// Sets up a group's contacts, and applies their last impulses. `reaches` tells which bodies have joints.
+    pub fn start<L: Lanes>(
+        &mut self,
+        cpu: (L, Workers),
+        group: usize,
+        (records, reaches): (&[Record], &[u32]),
+        bodies: &mut Bodies,
+    ) {
         let (colours, order) = (self.colouring.colours(group), &self.colouring.order[..]);
         let before = [&bodies.initial[..], &bodies.masses[..]];
+        let first_colour = colours.each().next().unwrap_or_default();
         self.group = group;
         self.table.resize::<L>(colours.lanes().len() / L::WIDTH);
         self.bounces = colours.pass(
@@ -237,6 +247,11 @@ impl ContactRows {
                     prefetch(records.as_ptr().wrapping_add(pair as usize));
                 }
                 set_up(batch, records, pairs, before, place);
+                let is_jointed = |&index: &i32| reaches.get(index as usize / 2).is_some_and(|&reach| reach > 0);
+                let any_jointed = || SLOTS.iter().any(|&end| batch.slice(end).iter().any(is_jointed));
+                if place.lane < first_colour.end && (reaches.is_empty() || !any_jointed()) {
+                    batch.slice_mut(NEEDS)[0] |= COMES_FIRST;
+                }
                 warm_start(batch, velocities);
                 batch.slice(NEEDS)[0] & NEEDS_BOUNCE != 0
             },
@@ -249,32 +264,40 @@ impl ContactRows {
         IMPULSE.iter().map(|&point| i64::from(self.table.value::<L, _>(point, place))).sum()
     }
 
-    /// Keeps the group's results.
-    pub fn store<L: Lanes>(&mut self, (lanes, workers): (L, Workers)) {
+    /// Keeps the group's results. Returns how many contacts met the limit of impulse.
+    pub fn store<L: Lanes>(&mut self, (lanes, workers): (L, Workers)) -> u32 {
         let places = self.colouring.colours(self.group).lanes();
         let lists = (self.table.batches(lanes), &mut self.results[places.clone()], &mut self.closing[places.clone()]);
         workers.share(places.len(), 4096, lists, |_, (batches, results, closing)| {
             lanes.enter(
                 #[inline(always)]
                 || {
+                    let mut saturations = 0;
                     for (at, batch) in (0..).step_by(L::WIDTH).zip(batches) {
-                        let (impulses, total) = (batch.vec(IMPULSE), batch.get(TOTAL));
+                        let (impulses, total, speed) = (batch.vec(IMPULSE), batch.get(TOTAL), batch.get(CLOSING_SPEED));
+                        let total = speed.below(IMPACT_SPEED).select(total, -total);
                         lanes.write_rows(
                             [impulses.x.raw, impulses.y.raw, batch.get(FRICTION_IMPULSE).raw, total.raw],
                             &mut results[at..],
                         );
-                        lanes.store(batch.get(CLOSING_SPEED).raw, &mut closing[at..]);
+                        lanes.store(speed.raw, &mut closing[at..]);
+                        saturations += impulses.x.max(impulses.y).eq(total.of(MAX_IMPULSE)).bits().count_ones();
                     }
+                    saturations
                 },
-            );
-            0
-        });
+            )
+        })
     }
 
-    /// Each link's three impulses with a quarter of its total, and the speed at which it was closing.
+    /// Each link's three impulses, and a quarter of its total, which is negated for an impact.
     #[inline]
-    pub fn results(&self, links: Range<usize>) -> impl Iterator<Item = (Row, i32)> {
-        let (results, closing) = (&self.results[..], &self.closing[..self.results.len()]);
-        self.colouring.places[links].iter().map(move |&place| (results[place as usize], closing[place as usize]))
+    pub fn results(&self, links: Range<usize>) -> impl Iterator<Item = &Row> {
+        let results = &self.results[..];
+        self.colouring.places[links].iter().map(move |&place| &results[place as usize])
+    }
+
+    /// The speed at which a link was closing.
+    pub fn closing(&self, link: usize) -> i32 {
+        self.closing[self.colouring.places[link] as usize]
     }
 }

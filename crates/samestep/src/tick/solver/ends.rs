@@ -105,7 +105,11 @@ impl<L: Lanes> Inertia<L> {
         let (a, b) = (batch.gather(masses, slots[0]), batch.gather(masses, slots[1]));
         let (first, second) = (Fx::<L, 14>::new(lanes, a[2]), Fx::<L, 14>::new(lanes, b[2]));
         let fixed = [first.eq(first.of(0)), second.eq(first.of(0))];
-        let share = fixed[1].select(Fx::splat(lanes, ONE), share_of_first(first, second)).only(!fixed[0]);
+        let mut share = Fx::splat(lanes, ONE);
+        if (!(fixed[0] | fixed[1])).any() {
+            share = fixed[1].select(share, share_of_first(first, second));
+        }
+        let share = share.only(!fixed[0]);
         Self {
             centres: [Vec2::from_raw(lanes, a[0], a[1]), Vec2::from_raw(lanes, b[0], b[1])],
             share,

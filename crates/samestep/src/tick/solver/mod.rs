@@ -24,7 +24,8 @@ use crate::{
     state::State,
     tuning::SUBSTEPS,
 };
-pub use bodies::{Bodies, free_velocity, saturated, spin_for_turn, steady_sweep};
+pub use advance::changed;
+pub use bodies::{Bodies, free_velocity, is_far_from_limit, saturated, spin_for_turn, steady_sweep};
 pub use colour::{Colouring, Link, Place, sinks};
 pub use contact_rows::ContactRows;
 pub use ends::share_of_first;
@@ -70,7 +71,12 @@ impl Solver {
                 bodies.accelerate(cpu, slots.clone());
                 if first {
                     joints.iter_mut().for_each(|joints| joints.start(cpu, bodies, counters));
-                    contacts.start(cpu, group, &touching.records, bodies);
+                    contacts.start(
+                        cpu,
+                        group,
+                        (&touching.records, joints.as_ref().map_or(&[], |joints| &joints.reaches)),
+                        bodies,
+                    );
                     bodies.clamp(cpu, slots.clone());
                 }
                 joints.iter_mut().for_each(|joints| joints.solve_softly(cpu, bodies));
@@ -84,7 +90,7 @@ impl Solver {
                     rolling.solve(contacts.load_of::<L>(rolling.link), bodies);
                 }
             }
-            contacts.store(cpu);
+            counters.saturations = counters.saturations.saturating_add(contacts.store(cpu));
             joints.iter_mut().for_each(|joints| joints.store(cpu.0, state, counters));
         }
         bodies.measure(cpu);
