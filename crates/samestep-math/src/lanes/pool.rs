@@ -31,6 +31,11 @@ pub fn keep_awake(threads: usize, work: impl FnOnce() + Send) {
     });
 }
 
+/// This thread's place in its pool.
+pub fn thread_index() -> usize {
+    rayon::current_thread_index().unwrap_or(0)
+}
+
 /// As [`rayon::join`].
 pub fn join<A: Send, B: Send>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B + Send) -> (A, B) {
     let running = AtomicBool::new(false);

@@ -58,16 +58,22 @@ fn halve<S: Split, T: Send>(Part { index, range }: Part, items: S, own: &mut [T]
     let (own, items, middle) = (own.split_at_mut(half), items.split(at), range.start + at);
     let first = || fork(Part { index, range: range.start..middle }, items.0, own.0, work);
     let second = || fork(Part { index: index + half, range: middle..range.end }, items.1, own.1, work);
-    let (first, second) = join(first, second);
+    // A thread that keeps to the same items from tick to tick finds them in its cache.
+    let (first, second) = if thread_index() >= index + half { join(second, first) } else { join(first, second) };
     first.saturating_add(second)
 }
 
 #[cfg(feature = "parallel")]
-use super::pool::join;
+use super::pool::{join, thread_index};
 
 #[cfg(not(feature = "parallel"))]
 fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, B) {
     (first(), second())
+}
+
+#[cfg(not(feature = "parallel"))]
+fn thread_index() -> usize {
+    0
 }
 
 impl Workers {

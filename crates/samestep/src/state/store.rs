@@ -1,10 +1,11 @@
 //! Items in key order, split by whether they are awake.
 
 use super::map::SharedMap;
-use alloc::{collections::BTreeMap, vec::Vec};
+use crate::lanes::{Split, Workers};
+use alloc::{borrow::Cow, collections::BTreeMap, vec::Vec};
 
 /// A body, joint or contact.
-pub trait Item: Clone {
+pub trait Item: Clone + Send + Sync {
     type Key: Ord + Copy;
 
     fn key(&self) -> Self::Key;
@@ -67,6 +68,42 @@ fn shift_down<T>(items: &mut [T], gap: usize) {
 /// Moves all but the last `gap` items to the back, in order.
 fn shift_up<T>(items: &mut [T], gap: usize) {
     (gap..items.len()).rev().for_each(|to| items.swap(to - gap, to));
+}
+
+/// The fewest items that are worth a thread to move.
+const SHARE: usize = 4096;
+
+/// Sorted items, which end with a placeholder for each of those to add.
+struct Insertion<'a, T: Item> {
+    items: &'a mut [T],
+    added: Cow<'a, [T]>,
+}
+
+impl<T: Item> Insertion<'_, T> {
+    /// From the back, each run moves up past the new items that come before it.
+    fn run(self) {
+        let mut unmoved = self.items.len() - self.added.len();
+        for (before, item) in self.added.iter().enumerate().rev() {
+            let place = self.items[..unmoved].partition_point(|other| other.key() < item.key());
+            shift_up(&mut self.items[place..=unmoved + before], before + 1);
+            self.items[place + before].clone_from(item);
+            unmoved = place;
+        }
+    }
+}
+
+impl<T: Item> Split for Insertion<'_, T> {
+    /// The first part's placeholders are old items, which the second adds.
+    fn split(self, at: usize) -> (Self, Self) {
+        let old = &self.items[..self.items.len() - self.added.len()];
+        let at = at.min(old.len());
+        // So many new items end up before `at`, and as many old ones no longer do.
+        let ends_early = |(before, item): &(usize, &T)| *before < at && item.key() < old[at - before - 1].key();
+        let (early, late) = self.added.split_at(self.added.iter().enumerate().take_while(ends_early).count());
+        let late = merge(old[at - early.len()..at].iter(), late.iter()).cloned().collect();
+        let (added, (first, second)) = (early.to_vec().into(), self.items.split_at_mut(at));
+        (Self { items: first, added }, Self { items: second, added: late })
+    }
 }
 
 impl<T: Item> Store<T> {
@@ -210,6 +247,10 @@ impl<T: Item> Store<T> {
 
     /// Applies the pending changes to the list.
     pub fn settle(&mut self) {
+        self.settle_with(Workers::ONE);
+    }
+
+    pub fn settle_with(&mut self, workers: Workers) {
         if self.pending.is_empty() {
             return;
         }
@@ -228,15 +269,16 @@ impl<T: Item> Store<T> {
         shift_down(&mut self.awake[kept..], read - kept);
         self.awake.truncate(self.awake.len() - (read - kept));
 
-        // From the back, each run moves up past the new items that come before it.
-        let mut unmoved = self.awake.len();
+        let (old, len) = (self.awake.len(), self.awake.len() + added.len());
         self.awake.extend_from_slice(&added);
-        while let Some(item) = added.pop() {
-            let place = self.awake[..unmoved].partition_point(|other| other.key() < item.key());
-            shift_up(&mut self.awake[place..=unmoved + added.len()], added.len() + 1);
-            self.awake[place + added.len()] = item;
-            unmoved = place;
-        }
+        let start =
+            added.first().map_or(len, |first| self.awake[..old].partition_point(|item| item.key() < first.key()));
+        let insertion = Insertion { items: &mut self.awake[start..], added: added[..].into() };
+        workers.share(len - start, SHARE, insertion, |_, insertion| {
+            insertion.run();
+            0
+        });
+        added.clear();
         // Loading a level adds far more at once than play does.
         added.shrink_to(self.awake.len() / 8 + 64);
         self.spare = added;

@@ -54,6 +54,8 @@ pub struct FastBodies {
     /// All [`NO_STOP`] between ticks.
     stops: Vec<Stop>,
     swept: Vec<Row>,
+    /// The slots that may be fast, each given twice.
+    suspects: Vec<[u32; 2]>,
     chosen: Vec<u32>,
     finder: PairFinder,
     pairs: Vec<[u32; 2]>,
@@ -206,7 +208,7 @@ impl FastBodies {
     fn mark<L: Lanes>(&mut self, lanes: L, state: &State, bodies: &Bodies, sunk: &[usize]) {
         let (awake, mut count) = (&state.bodies.awake[..], 0);
         self.paces.resize(bodies.moving_rows(), 0);
-        self.pairs.resize(bodies.moving_rows(), [0; 2]);
+        self.suspects.resize(bodies.moving_rows(), [0; 2]);
         lanes.enter(
             #[inline(always)]
             || {
@@ -222,7 +224,7 @@ impl FastBodies {
                     let (arc, slot) = (turns.doubled(3) - turns, Fx::counting(lanes, at));
                     lanes.store((x.max(y) + arc).raw, &mut self.paces[at..]);
                     let suspect = (x + y + arc).gt(Fx::new(lanes, allowance)) & slot.below(awake.len() as i32);
-                    count += suspect.list([slot, slot], &mut self.pairs[count..]);
+                    count += suspect.list([slot, slot], &mut self.suspects[count..]);
                 }
             },
         );
@@ -237,7 +239,7 @@ impl FastBodies {
             }
         };
         self.slots.clear();
-        self.slots.extend(self.pairs[..count].iter().map(|pair| pair[0] as usize).filter(is_fast));
+        self.slots.extend(self.suspects[..count].iter().map(|pair| pair[0] as usize).filter(is_fast));
         self.slots.extend_from_slice(sunk);
         self.fast.clear();
         self.fast.resize(awake.len(), false);

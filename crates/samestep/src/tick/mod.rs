@@ -109,7 +109,7 @@ impl Kernel for Tick<'_> {
             damage::deal(state, slots);
         }
         state.tick = state.tick.wrapping_add(1);
-        islands.sleep(state, slots, report);
+        islands.sleep(workers, state, slots, report);
     }
 }
 

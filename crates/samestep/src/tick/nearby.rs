@@ -48,7 +48,7 @@ impl Nearby {
             if !entry.area.contains(Aabb::from_raw(bounds)) {
                 entry.renew(tree, Aabb::from_raw(bounds), &mut self.found);
             }
-            self.used += entry.len as usize;
+            self.used += entry.len as usize % (MOST + 1);
         }
     }
 

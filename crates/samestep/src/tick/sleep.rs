@@ -3,6 +3,7 @@
 use super::slots::Slots;
 use crate::{
     AngularVelocity, BodyId, BodyKind, LinearVelocity,
+    lanes::Workers,
     report::Report,
     state::{
         State,
@@ -22,6 +23,9 @@ pub struct Islands {
 }
 
 const RESTLESS: usize = 0;
+
+/// The fewest bodies that are worth a thread.
+const SHARE: usize = 4096;
 
 impl Islands {
     fn root(&mut self, mut node: usize) -> usize {
@@ -63,15 +67,20 @@ impl Islands {
         }
     }
 
-    pub fn sleep(&mut self, state: &mut State, slots: &Slots, report: &mut Report) {
+    pub fn sleep(&mut self, workers: Workers, state: &mut State, slots: &Slots, report: &mut Report) {
         if !state.settings.sleep || !state.tick.is_multiple_of(ISLAND_PERIOD) {
             return;
         }
-        let nodes =
-            (1..).zip(&state.bodies.awake).map(|(node, body)| if body.motion.still < STILL_TICKS { 0 } else { node });
-        self.parents.clear();
-        self.parents.extend([0].into_iter().chain(nodes));
-        if self.parents.iter().all(|&parent| parent == 0) {
+        let awake = &state.bodies.awake;
+        self.parents.resize(awake.len() + 1, 0);
+        let still = workers.share(awake.len(), SHARE, &mut self.parents[1..], |part, parents| {
+            let nodes = (part.range.start as u32 + 1..).zip(&awake[part.range]);
+            parents.iter_mut().zip(nodes).fold(0, |any, (parent, (node, body))| {
+                *parent = if body.motion.still < STILL_TICKS { 0 } else { node };
+                any | *parent
+            })
+        });
+        if still == 0 {
             return;
         }
         for contact in state.contacts.awake.iter().filter(|contact| contact.touch == Touch::Solid) {

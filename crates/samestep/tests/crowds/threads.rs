@@ -1,6 +1,6 @@
 use super::*;
 use fastrand::Rng;
-use samestep::{JointDef, JointKind, LinearVelocity};
+use samestep::{JointDef, JointKind, LinearVelocity, q};
 
 /// Enough of every kind of body for most stages to be split.
 fn mixed_world() -> World {
@@ -32,6 +32,33 @@ fn dense_crowd() -> World {
     world
 }
 
+/// Stacks that do not touch, so that each thread takes whole groups of them. Some stand on one moving platform, some
+/// roll with resistance, and a few are joined.
+fn separate_stacks() -> World {
+    let mut world = world_with_gravity(-10.0);
+    world.spawn(wall(100_000, [2000.0, -1.0], block(4100.0, 1.0))).unwrap();
+    let platform = BodyDef::kinematic().id(50_000).at(q!(6060, -1)).velocity(q!(1, 0.25));
+    world.spawn(platform.collider(block(4000.0, 1.0))).unwrap();
+    for i in 0..16_000 {
+        let shape = if i % 400 == 3 { circle(0.5).rolling_resistance(q!(0.1)) } else { block(1.0, 1.0) };
+        let at = [f64::from(i / 4) * 2.0 + 0.05 * f64::from(i % 4), f64::from(i % 4)];
+        world.spawn(rigid(1 + i, at, shape).angular_velocity(q!(0.25))).unwrap();
+        if (9_000..9_100).contains(&i) && i % 2 == 1 {
+            world.add_joint(JointDef::new(JointKind::ROD, BodyId(i), BodyId(i + 1))).unwrap();
+        }
+    }
+    world
+}
+
+#[test]
+fn separate_stacks_are_the_same_on_any_number_of_threads() {
+    let mut world = separate_stacks();
+    assert_threads_agree(&world, 4);
+    // A plank across forty stacks needs more colours than groups have.
+    world.spawn(rigid(20_000, [7950.0, 4.0], block(80.0, 1.0))).unwrap();
+    assert_threads_agree(&world, 2);
+}
+
 #[test]
 fn any_number_of_threads_and_any_pool_give_the_same_ticks() {
     assert_threads_agree(&mixed_world(), 12);
@@ -53,7 +80,7 @@ fn assert_threads_agree(start: &World, ticks: u32) {
         (0..ticks).map(tick).collect()
     };
     let alone = play(1);
-    assert!(alone.iter().all(|tick| tick.1.contacts > 8_000 && !tick.2.is_empty()));
+    assert!(alone.iter().all(|tick| tick.1.contacts > 8_000) && alone.iter().any(|tick| !tick.2.is_empty()));
     for threads in [2, 3, 8] {
         assert!(play(threads) == alone, "{threads} threads");
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Body, BodyId,
+    lanes::Workers,
     report::Report,
     state::{State, unit::role},
     tick::slots::Slots,
@@ -53,12 +54,12 @@ impl Lending {
     }
 
     /// Completes the awake list, which may change slots.
-    pub fn add_woken(&mut self, state: &mut State, slots: &mut Slots, report: &mut Report) {
+    pub fn add_woken(&mut self, workers: Workers, state: &mut State, slots: &mut Slots, report: &mut Report) {
         merge_into(&mut report.moved, &self.moved, |&id| id);
         if !self.aside.is_empty() {
             slots.add(self.aside.iter().map(Body::id));
             self.aside.drain(..).for_each(|body| state.bodies.insert(body, true));
-            state.bodies.settle();
+            state.bodies.settle_with(workers);
         }
         report.counters.awake = state.bodies.awake.len() as u32;
     }

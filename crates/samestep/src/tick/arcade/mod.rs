@@ -64,9 +64,9 @@ impl Crowd {
         neighbours.sift(state, slots, units);
         neighbours.collide(cpu, state, slots, units);
         if resolves {
-            cpu.1.both(&mut || neighbours.passes.arrange(&neighbours.contacts, units.fixed()), &mut || {
+            cpu.1.both(&mut || neighbours.passes.arrange(cpu.1, &neighbours.contacts, units.fixed()), &mut || {
                 walls.link(state, slots, units);
-                walls.passes.arrange(&walls.contacts, units.fixed());
+                walls.passes.arrange(cpu.1, &walls.contacts, units.fixed());
             });
             neighbours.passes.run(cpu, &mut neighbours.contacts, units, (Pass::WarmStart, 0));
             walls.passes.run(cpu, &mut walls.contacts, units, (Pass::WarmStart, 0));
@@ -107,7 +107,7 @@ impl Crowd {
         units.advance(cpu.1, state, all, report);
         report.counters.pairs = report.counters.pairs.saturating_add(neighbours.count() + walls.count());
         report.counters.crowded = report.counters.crowded.max(neighbours.crowded);
-        lending.add_woken(state, all, report);
+        lending.add_woken(cpu.1, state, all, report);
         core::mem::swap(slots, all);
     }
 }

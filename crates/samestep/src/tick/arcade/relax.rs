@@ -166,10 +166,12 @@ pub fn solve<L: Lanes>(
         change = change | moving.solve(pass, normal, share);
     }
     ends.scatter::<L, 0>(lanes, [from, to, kept.impulse.raw, moving.impulse.raw], contacts);
-    let slots = [place.targets(slots[0], slots[0].eq(slots[0].of(*fixed))), slots[1]];
+    // Writing a row that has not changed would take its cache line from another thread.
+    let same = change.eq(change.of(0));
+    let slots = [place.targets(slots[0], same | slots[0].eq(slots[0].of(*fixed))), place.targets(slots[1], same)];
     for end in 0..2 {
         let row = [kept.ends[end].x.raw, kept.ends[end].y.raw, moving.ends[end].x.raw, moving.ends[end].y.raw];
         speeds.scatter::<L, 1>(lanes, row, &slots[end].as_index().to_array());
     }
-    (slots, change.has(!0))
+    (slots, !same)
 }

@@ -159,7 +159,7 @@ impl Units {
             list[count..].fill([0; 4]);
         }
         self.stirred.clear();
-        self.stirred.resize(rows + size_of::<Row>() * sinks(workers), 0);
+        self.stirred.resize(rows, 0);
         let renumbered = AtomicBool::new(false);
         slots.index_with(count, |ids| {
             let lists = ((ids, &mut self.roles[..]), &mut self.discs[..], &mut self.boxes[..], &mut self.plans[..]);

@@ -59,6 +59,7 @@ pub struct Bodies {
     /// The velocities at the start of the tick.
     pub(super) initial: Vec<Row>,
     /// The Q24 velocity and spin at the start of the tick, with the rim's scale; and as free motion would leave them.
+    /// Advancing replaces the second with how the tick really ends.
     pub(super) before: Vec<Row>,
     pub(super) after: Vec<Row>,
     /// The [limits](Model::limits) of each.
@@ -75,7 +76,10 @@ pub fn free_velocity(body: &Body, gravity: [i32; 2]) -> [i64; 3] {
     let gain =
         |speed: i32, pull: i64, push: i64| i64::from(speed) + round::shift(pull + push.clamp(-1 << 60, 1 << 60), 6);
     let free = [gain(vx, x, motion.push[0]), gain(vy, y, motion.push[1]), gain(motion.spin.raw(), 0, motion.push[2])];
-    damped(model, free, |speed, kept| round::shift_wide(i128::from(speed) * i128::from(kept), 30) as i64)
+    damped(model, free, |speed, kept| match i32::try_from(speed) {
+        Ok(_) => round::shift(speed * kept, 30),
+        Err(_) => round::shift_wide(i128::from(speed) * i128::from(kept), 30) as i64,
+    })
 }
 
 /// `scale` multiplies by a Q30 share.
@@ -192,6 +196,19 @@ impl Bodies {
             list.clone_from(initial);
         }
         sums[..awake].fill([0; 4]);
+    }
+
+    /// Copies from `all` the rows of some slots, as they are before the first substep.
+    pub(super) fn copy_start(&mut self, all: &Self, slots: Range<usize>) {
+        self.awake = all.awake;
+        let Self { velocities, masses, moved, sums, gains, unconstrained, initial, .. } = self;
+        let starts = [velocities, moved, unconstrained, initial].map(|list| (list, &all.initial));
+        for (list, source) in starts.into_iter().chain([(masses, &all.masses), (gains, &all.gains)]) {
+            list.resize(source.len(), [0; 4]);
+            list[slots.clone()].copy_from_slice(&source[slots.clone()]);
+        }
+        sums.resize(all.initial.len(), [0; 4]);
+        sums[slots].fill([0; 4]);
     }
 
     /// Adds a substep of free motion, and repeats what the constraints did in the substep before.

@@ -1,8 +1,10 @@
 //! Arranging constraints into batches in which no dynamic body appears twice, and running kernels on them.
 //!
 //! Colours are given greedily, in id order. Constraints of one colour share no dynamic body, so the order among them,
-//! and with it the lane width and the number of threads, changes no result.
+//! and with it the lane width and the number of threads, changes no result. Nor does the colour of a
+//! constraint whose bodies have no other, so that alone may depend on the width.
 
+use super::Groups;
 use crate::lanes::{Batch, Batches, Fx, Lanes, MAX_WIDTH, Mask, Row, SharedRows, Split, Workers};
 use alloc::vec::Vec;
 use arrayvec::ArrayVec;
@@ -83,8 +85,7 @@ pub struct Colouring {
     pub places: Vec<u32>,
     /// Where each colour of each group starts in `order`, and the end.
     starts: Vec<u32>,
-    /// Where each group's colours are in `starts`, and the end.
-    groups: Vec<u32>,
+    colours_a_group: usize,
     /// For each node: the shared colours in use; and, once some node needs them, how many of the others.
     used: Vec<u32>,
     extra: Vec<u32>,
@@ -101,46 +102,63 @@ pub struct Colouring {
 pub struct Colours<'a>(&'a [u32]);
 
 impl Colouring {
-    /// `spare` is the item for lanes left over.
+    /// `spare` is the item for lanes left over. Returns `false`, and arranges nothing, if there are several groups and
+    /// the shared colours are not enough.
     #[inline]
     pub fn arrange<L: Lanes>(
         &mut self,
         links: impl Links,
         slots: usize,
-        (groups, workers): (&super::Groups, Workers),
+        (groups, workers): (&Groups, Workers),
         spare: i32,
-    ) {
-        // Sorted by class alone, a colour would give one thread all the idle constraints.
-        self.stride = CLASSES * if groups.len() == 1 { workers.parts(links.len(), 4 * SHARE) as u32 } else { 1 };
-        self.colour(links.clone(), slots);
-        self.divide(links.clone(), groups);
-        if groups.len() == 1 && links.len() <= FEW_BATCHES * L::WIDTH {
-            self.fill_gaps(links.clone(), L::WIDTH as u32);
+    ) -> bool {
+        let threads = workers.parts(links.len(), 4 * SHARE) as u32;
+        self.counts.clear();
+        self.stride = CLASSES;
+        if groups.len() > 1 {
+            self.counts.resize(groups.len() * (SHARED_COLOURS * CLASSES) as usize, 0);
+            self.colour(links.clone(), slots, |link| groups.of(link) as u32 * SHARED_COLOURS * CLASSES);
+            if !self.extra.is_empty() {
+                return false;
+            }
+        } else if threads > 1 {
+            // Sorted by class alone, a colour would give one thread all the idle constraints. Shares are Q32.
+            let (mut share, step) = (0, (u64::from(threads) << 32) / links.len() as u64);
+            self.stride *= threads;
+            self.colour(links.clone(), slots, |_| {
+                share += step;
+                CLASSES * ((share - step) >> 32) as u32
+            });
+        } else {
+            self.colour(links.clone(), slots, |_| 0);
+            if self.extra.is_empty() && links.len() <= FEW_BATCHES * L::WIDTH {
+                self.fill_gaps(links.clone(), L::WIDTH as u32);
+            }
         }
         self.lay_out(links, L::WIDTH as u32, spare);
+        self.colours_a_group = (self.starts.len() - 1) / groups.len();
+        true
     }
 
-    /// Leaves each link's place in `counts` in `places`.
-    fn colour(&mut self, links: impl Links, slots: usize) {
+    /// Leaves each link's place in `counts` in `places`. That of a shared colour is moved on by its `offset`.
+    #[inline(never)]
+    fn colour(&mut self, links: impl Links, slots: usize, mut offset: impl FnMut(&Link) -> u32) {
         self.used.clear();
         self.used.resize(if links.len() == 0 { 0 } else { slots + 1 }, 0);
         self.extra.clear();
-        self.counts.clear();
         self.places.resize(links.len(), 0);
         self.ranks.resize(links.len(), 0);
         let (used, mut counts) = (&mut self.used[..], &mut self.counts[..]);
-        // The share of each link, Q32.
-        let (stride, mut share) = (self.stride, 0);
-        let step = (u64::from(stride / CLASSES) << 32) / links.len().max(1) as u64;
+        let stride = self.stride;
         for (link, (place, rank)) in links.zip(self.places.iter_mut().zip(&mut self.ranks)) {
             let (a, b) = (link.nodes[0] as usize, link.nodes[1] as usize);
-            let (first, second) = (used[a], used[b]);
+            let (first, second, offset) = (used[a], used[b], offset(&link));
             let (start, len, own) = if first | second != u32::MAX {
                 let free = (!(first | second)).isolate_lowest_one();
                 // Node 0 is no body, so it takes no colour.
                 (used[a], used[b]) = (first | free, second | free);
                 used[0] = 0;
-                (stride * free.trailing_zeros(), stride, CLASSES * (share >> 32) as u32)
+                (stride * free.trailing_zeros(), stride, offset)
             } else {
                 cold_path();
                 self.extra.resize(used.len(), 0);
@@ -156,35 +174,7 @@ impl Colouring {
                 counts = &mut self.counts[..];
             }
             let count = &mut counts[at as usize];
-            (*place, *rank, share) = (at, core::mem::replace(count, *count + 1), share + step);
-        }
-    }
-
-    /// Gives each group colours of its own.
-    fn divide(&mut self, links: impl Links, groups: &super::Groups) {
-        self.groups.clear();
-        self.groups.resize(groups.len() + 1, 0);
-        if groups.len() == 1 {
-            return;
-        }
-        for (link, &place) in links.clone().zip(&self.places) {
-            let colours = &mut self.groups[groups.of(&link) + 1];
-            *colours = (*colours).max(place / CLASSES + 1);
-        }
-        for group in 1..self.groups.len() {
-            self.groups[group] += self.groups[group - 1];
-        }
-        links.zip(&mut self.places).for_each(|(link, place)| *place += CLASSES * self.groups[groups.of(&link)]);
-        self.counts.resize((self.groups[groups.len()] * CLASSES) as usize, 0);
-        self.recount();
-    }
-
-    fn recount(&mut self) {
-        let counts = &mut self.counts[..];
-        counts.fill(0);
-        for (&place, rank) in self.places.iter().zip(&mut self.ranks) {
-            let count = &mut counts[place as usize];
-            *rank = core::mem::replace(count, *count + 1);
+            (*place, *rank) = (at, core::mem::replace(count, *count + 1));
         }
     }
 
@@ -205,7 +195,11 @@ impl Colouring {
         let is_alone = |link: &Link| self.used[link.nodes[0] as usize] | self.used[link.nodes[1] as usize] == 1;
         let alone = links.zip(&mut self.places).filter(|(link, _)| is_alone(link));
         gaps.iter().zip(alone).for_each(|(colour, (_, place))| *place += CLASSES * colour);
-        self.recount();
+        self.counts.fill(0);
+        for (&place, rank) in self.places.iter().zip(&mut self.ranks) {
+            let count = &mut self.counts[place as usize];
+            *rank = core::mem::replace(count, *count + 1);
+        }
     }
 
     fn lay_out(&mut self, links: impl Links, width: u32, spare: i32) {
@@ -220,9 +214,6 @@ impl Colouring {
             }
             end = (end + width - 1) & !(width - 1);
         }
-        if let [_, last] = &mut self.groups[..] {
-            *last = self.starts.len() as u32;
-        }
         self.starts.push(end);
         self.order.clear();
         self.order.resize(end as usize, spare);
@@ -235,7 +226,7 @@ impl Colouring {
 
     #[inline]
     pub fn colours(&self, group: usize) -> Colours<'_> {
-        Colours(&self.starts[self.groups[group] as usize..=self.groups[group + 1] as usize])
+        Colours(&self.starts[group * self.colours_a_group..][..=self.colours_a_group])
     }
 }
 

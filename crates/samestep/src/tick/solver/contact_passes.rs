@@ -219,7 +219,7 @@ macro_rules! by_points {
 /// Runs a kernel on every batch of the group.
 macro_rules! each_batch {
     ($contacts:ident, $cpu:ident, $rows:expr, $kernel:ident($($argument:expr),*)) => {
-        $contacts.colouring.colours($contacts.group).pass(
+        $contacts.colours.pass(
             $cpu,
             $contacts.table.batches($cpu.0),
             $rows,
@@ -244,7 +244,7 @@ fn bounces<L: Lanes>(batch: &Batch<L>, first_substep: bool) -> bool {
     first_substep && batch.slice(NEEDS)[0] & NEEDS_BOUNCE != 0
 }
 
-impl ContactRows {
+impl GroupRows<'_> {
     pub fn solve_softly<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies, first: bool) {
         each_batch!(self, cpu, &mut bodies.velocities, solve_softly(first));
     }

@@ -2,7 +2,7 @@
 
 use super::{
     Bodies, Groups, Link,
-    colour::{Colouring, Place},
+    colour::{Colouring, Colours, Place},
     contact_passes::warm_start,
     ends::{Ends, Inertia, Leverage, ONE, arm},
 };
@@ -66,16 +66,19 @@ pub const MAX_GAP: i32 = 512 << 20;
 
 #[derive(Default)]
 pub struct ContactRows {
-    /// Of the group being solved.
-    pub(super) table: Table<COLUMNS>,
-    pub(super) group: usize,
-    /// Whether some contact of that group bounces.
-    pub(super) bounces: bool,
     pub(super) colouring: Colouring,
     /// For each lane of each group: the three impulses with [`TOTAL`], which is negated for an impact; and the speed at
     /// which it was closing.
-    results: Vec<Row>,
-    closing: Vec<i32>,
+    pub(super) results: Vec<Row>,
+    pub(super) closing: Vec<i32>,
+}
+
+/// The contacts of the group that a thread is solving.
+pub struct GroupRows<'a> {
+    pub(super) table: &'a mut Table<COLUMNS>,
+    pub(super) colours: Colours<'a>,
+    /// Whether some contact bounces.
+    pub(super) bounces: bool,
 }
 
 #[inline(always)]
@@ -214,27 +217,42 @@ impl ContactRows {
         links: &[Link],
         records: &mut [Record],
         fixed: usize,
-        groups: (&Groups, Workers),
+        (groups, workers): (&mut Groups, Workers),
     ) {
         let spare = records.len() - 1;
         records[spare] = [[0; 4], [0; 4], [fixed as i32, fixed as i32, 0, 0], [0; 4]];
-        self.colouring.arrange::<L>(links.iter().copied(), fixed, groups, spare as i32);
+        while !self.colouring.arrange::<L>(links.iter().copied(), fixed, (groups, workers), spare as i32) {
+            groups.unite();
+        }
         self.results.resize(self.colouring.order.len(), [0; 4]);
         self.closing.resize(self.colouring.order.len(), 0);
     }
 
-    /// Sets up a group's contacts, and applies their last impulses. `reaches` tells which bodies have joints.
+    /// Each link's three impulses, and a quarter of its total, which is negated for an impact.
+    #[inline]
+    pub fn results(&self, links: Range<usize>) -> impl Iterator<Item = &Row> {
+        let results = &self.results[..];
+        self.colouring.places[links].iter().map(move |&place| &results[place as usize])
+    }
+
+    /// The speed at which a link was closing.
+    pub fn closing(&self, link: usize) -> i32 {
+        self.closing[self.colouring.places[link] as usize]
+    }
+}
+
+impl GroupRows<'_> {
+    /// Sets up the contacts, and applies their last impulses. `reaches` tells which bodies have joints.
     pub fn start<L: Lanes>(
         &mut self,
         cpu: (L, Workers),
-        group: usize,
+        order: &[i32],
         (records, reaches): (&[Record], &[u32]),
         bodies: &mut Bodies,
     ) {
-        let (colours, order) = (self.colouring.colours(group), &self.colouring.order[..]);
+        let colours = self.colours;
         let before = [&bodies.initial[..], &bodies.masses[..]];
         let first_colour = colours.each().next().unwrap_or_default();
-        self.group = group;
         self.table.resize::<L>(colours.lanes().len() / L::WIDTH);
         self.bounces = colours.pass(
             cpu,
@@ -258,17 +276,16 @@ impl ContactRows {
         );
     }
 
-    /// The normal impulse that one link of the group now carries.
-    pub fn load_of<L: Lanes>(&self, link: usize) -> i64 {
-        let place = self.colouring.places[link] as usize - self.colouring.colours(self.group).lanes().start;
+    /// The normal impulse that the contact at a place in the order now carries.
+    pub fn load_of<L: Lanes>(&self, place: u32) -> i64 {
+        let place = place as usize - self.colours.lanes().start;
         IMPULSE.iter().map(|&point| i64::from(self.table.value::<L, _>(point, place))).sum()
     }
 
-    /// Keeps the group's results. Returns how many contacts met the limit of impulse.
-    pub fn store<L: Lanes>(&mut self, (lanes, workers): (L, Workers)) -> u32 {
-        let places = self.colouring.colours(self.group).lanes();
-        let lists = (self.table.batches(lanes), &mut self.results[places.clone()], &mut self.closing[places.clone()]);
-        workers.share(places.len(), 4096, lists, |_, (batches, results, closing)| {
+    /// Keeps the results. Returns how many contacts met the limit of impulse.
+    pub fn store<L: Lanes>(&mut self, (lanes, workers): (L, Workers), results: &mut [Row], closing: &mut [i32]) -> u32 {
+        let lists = (self.table.batches(lanes), results, closing);
+        workers.share(self.colours.lanes().len(), 4096, lists, |_, (batches, results, closing)| {
             lanes.enter(
                 #[inline(always)]
                 || {
@@ -287,17 +304,5 @@ impl ContactRows {
                 },
             )
         })
-    }
-
-    /// Each link's three impulses, and a quarter of its total, which is negated for an impact.
-    #[inline]
-    pub fn results(&self, links: Range<usize>) -> impl Iterator<Item = &Row> {
-        let results = &self.results[..];
-        self.colouring.places[links].iter().map(move |&place| &results[place as usize])
-    }
-
-    /// The speed at which a link was closing.
-    pub fn closing(&self, link: usize) -> i32 {
-        self.closing[self.colouring.places[link] as usize]
     }
 }

@@ -1,8 +1,8 @@
-//! Runs of slots that no constraint joins to others. Each is solved to the end while its rows are in the cache, which
-//! changes no result.
+//! Runs of slots that no constraint joins to others. Each is solved to the end by one thread, while its rows are in
+//! the cache, which changes no result.
 
 use super::Link;
-use crate::lanes::MAX_WIDTH;
+use crate::lanes::{MAX_WIDTH, Workers};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -30,7 +30,7 @@ impl Groups {
     pub const WHOLE: &Self = &Self { cuts: Vec::new(), blocks: Vec::new(), pause: 0 };
 
     /// Cuts up the first `slots` slots. The `jointed` ones, in order, all land in one group, which is returned.
-    pub fn find(&mut self, slots: usize, contacts: &[Link], jointed: &[i32]) -> usize {
+    pub fn find(&mut self, slots: usize, workers: Workers, contacts: &[Link], jointed: &[i32]) -> usize {
         self.cuts.clear();
         self.pause = self.pause.saturating_sub(1);
         if slots < 2 * LEAST || self.pause > 0 {
@@ -53,8 +53,20 @@ impl Groups {
             }
             reach = reach.max(core::mem::replace(block, self.cuts.len() as u32) as usize * BLOCK);
         }
-        self.pause = PAUSE * u8::from(self.cuts.is_empty());
+        // A thread takes whole groups. If that would be uneven, they do better to split each colour.
+        let is_large =
+            |group: usize| workers.count() > 1 && self.slots(group, slots).len() * 3 * workers.count() > slots;
+        if self.cuts.is_empty() || (0..self.len()).any(is_large) {
+            self.unite();
+            return 0;
+        }
         jointed.map_or(0, |[low, _]| self.blocks[low as usize / BLOCK] as usize)
+    }
+
+    /// Makes them one, for a while.
+    pub fn unite(&mut self) {
+        self.cuts.clear();
+        self.pause = PAUSE;
     }
 
     #[inline]

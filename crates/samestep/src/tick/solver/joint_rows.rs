@@ -148,8 +148,7 @@ fn set_up<L: Lanes>(batch: &mut Batch<L>, items: &[i32], records: &[Row], detail
 
 impl Joints {
     /// Sets up the joints, and applies their last impulses.
-    pub fn start<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies, counters: &mut Counters) {
-        counters.joints = self.links.len() as u32;
+    pub fn start<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies) {
         for &(item, strengths) in &self.strengths {
             weigh(&mut self.records[item][0], &mut self.details[item], strengths, bodies);
         }

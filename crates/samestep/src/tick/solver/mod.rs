@@ -15,6 +15,7 @@ mod joint_passes;
 mod joint_rows;
 mod joints;
 mod rolling;
+mod substeps;
 mod units;
 
 use super::contacts::Contacts;
@@ -22,7 +23,6 @@ use crate::{
     Counters,
     lanes::{Lanes, Workers},
     state::State,
-    tuning::SUBSTEPS,
 };
 pub use advance::changed;
 pub use bodies::{Bodies, free_velocity, is_far_from_limit, saturated, spin_for_turn, steady_sweep};
@@ -39,6 +39,7 @@ pub struct Solver {
     pub joints: joints::Joints,
     pub contacts: ContactRows,
     groups: Groups,
+    substeps: substeps::Substeps,
 }
 
 impl Solver {
@@ -51,47 +52,23 @@ impl Solver {
         touching: &mut Contacts,
         counters: &mut Counters,
     ) {
-        let Self { bodies, joints, contacts, groups } = self;
+        let Self { bodies, joints, contacts, groups, substeps } = self;
         let (awake, mut jointed) = (state.bodies.awake.len(), 0);
         cpu.1.both(
             &mut || {
-                // Threads split each colour, and a group's are too short for that.
-                jointed = groups.find(if cpu.1.count() == 1 { awake } else { 0 }, &touching.links, &joints.moving);
+                jointed = groups.find(awake, cpu.1, &touching.links, &joints.moving);
                 contacts.arrange::<L>(&touching.links, &mut touching.records, awake, (groups, cpu.1));
             },
             &mut || bodies.load(cpu, state, &joints.reaches, &joints.anchors, counters),
         );
         touching.rolling.iter_mut().for_each(|rolling| rolling.prepare(&state.bodies.awake, bodies));
 
-        for group in 0..groups.len() {
-            let (slots, mut joints) = (groups.slots(group, bodies.moving_rows()), Some(&mut *joints));
-            joints = joints.filter(|joints| group == jointed && !joints.links.is_empty());
-            for substep in 0..SUBSTEPS {
-                let first = substep == 0;
-                bodies.accelerate(cpu, slots.clone());
-                if first {
-                    joints.iter_mut().for_each(|joints| joints.start(cpu, bodies, counters));
-                    contacts.start(
-                        cpu,
-                        group,
-                        (&touching.records, joints.as_ref().map_or(&[], |joints| &joints.reaches)),
-                        bodies,
-                    );
-                    bodies.clamp(cpu, slots.clone());
-                }
-                joints.iter_mut().for_each(|joints| joints.solve_softly(cpu, bodies));
-                contacts.solve_softly(cpu, bodies, first);
-                bodies.integrate(cpu, slots.clone());
-                joints.iter_mut().for_each(|joints| joints.relax(cpu, bodies));
-                contacts.relax(cpu, bodies, first);
-                for rolling in
-                    touching.rolling.iter_mut().filter(|rolling| groups.of(&touching.links[rolling.link]) == group)
-                {
-                    rolling.solve(contacts.load_of::<L>(rolling.link), bodies);
-                }
-            }
-            counters.saturations = counters.saturations.saturating_add(contacts.store(cpu));
-            joints.iter_mut().for_each(|joints| joints.store(cpu.0, state, counters));
+        let jointed = jointed.min(groups.len() - 1);
+        let saturations = substeps.run(cpu, (groups, touching), (joints, jointed), contacts, bodies);
+        (counters.joints, counters.saturations) =
+            (joints.links.len() as u32, counters.saturations.saturating_add(saturations));
+        if !joints.links.is_empty() {
+            joints.store(cpu.0, state, counters);
         }
         bodies.measure(cpu);
     }

@@ -4,6 +4,7 @@
 use super::{Bodies, real_impulse, units::inverse_inertia};
 use crate::{Body, round, state::model::Rim, tuning::MAX_SPEED};
 
+#[derive(Clone, Copy)]
 pub struct Rolling {
     /// Its contact's place among the links.
     pub link: usize,
