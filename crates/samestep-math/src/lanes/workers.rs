@@ -59,8 +59,8 @@ fn halve<S: Split, T: Send>(Part { index, range }: Part, items: S, own: &mut [T]
     let first = || fork(Part { index, range: range.start..middle }, items.0, own.0, work);
     let second = || fork(Part { index: index + half, range: middle..range.end }, items.1, own.1, work);
     // A thread that keeps to the same items from tick to tick finds them in its cache.
-    let (first, second) = if thread_index() >= index + half { join(second, first) } else { join(first, second) };
-    first.saturating_add(second)
+    let (one, other) = if thread_index() >= index + half { join(second, first) } else { join(first, second) };
+    one.saturating_add(other)
 }
 
 #[cfg(feature = "parallel")]

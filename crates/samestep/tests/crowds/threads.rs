@@ -33,20 +33,22 @@ fn dense_crowd() -> World {
 }
 
 /// Stacks that do not touch, so that each thread takes whole groups of them. Some stand on one moving platform, some
-/// roll with resistance, and a few are joined.
+/// bounce and roll with resistance, and a few are joined to each other or to the ground.
 fn separate_stacks() -> World {
     let mut world = world_with_gravity(-10.0);
     world.spawn(wall(100_000, [2000.0, -1.0], block(4100.0, 1.0))).unwrap();
-    let platform = BodyDef::kinematic().id(50_000).at(q!(6060, -1)).velocity(q!(1, 0.25));
+    let platform = BodyDef::kinematic().id(0).at(q!(6060, -1)).velocity(q!(1, 0.25));
     world.spawn(platform.collider(block(4000.0, 1.0))).unwrap();
     for i in 0..16_000 {
-        let shape = if i % 400 == 3 { circle(0.5).rolling_resistance(q!(0.1)) } else { block(1.0, 1.0) };
+        let shape =
+            if i % 400 == 3 { circle(0.5).rolling_resistance(q!(0.1)).restitution(q!(0.5)) } else { block(1.0, 1.0) };
         let at = [f64::from(i / 4) * 2.0 + 0.05 * f64::from(i % 4), f64::from(i % 4)];
-        world.spawn(rigid(1 + i, at, shape).angular_velocity(q!(0.25))).unwrap();
+        world.spawn(rigid(1 + i, at, shape).velocity(q!(0, -2)).angular_velocity(q!(0.25))).unwrap();
         if (9_000..9_100).contains(&i) && i % 2 == 1 {
             world.add_joint(JointDef::new(JointKind::ROD, BodyId(i), BodyId(i + 1))).unwrap();
         }
     }
+    world.add_joint(JointDef::new(JointKind::ROD, BodyId(100_000), BodyId(9_004))).unwrap();
     world
 }
 
@@ -54,7 +56,7 @@ fn separate_stacks() -> World {
 fn separate_stacks_are_the_same_on_any_number_of_threads() {
     let mut world = separate_stacks();
     assert_threads_agree(&world, 4);
-    // A plank across forty stacks needs more colours than groups have.
+    // A plank across forty stacks needs more colours than the other groups.
     world.spawn(rigid(20_000, [7950.0, 4.0], block(80.0, 1.0))).unwrap();
     assert_threads_agree(&world, 2);
 }

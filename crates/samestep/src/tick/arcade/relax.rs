@@ -130,7 +130,7 @@ impl Lists<'_> {
     }
 }
 
-/// Solves a batch of contacts that share no unit, but for repeats. Returns their slots, and where they changed.
+/// Solves a batch of contacts that share no unit, but for repeats. Returns the rows written, and where they changed.
 #[inline(always)]
 pub fn solve<L: Lanes>(
     lanes: L,

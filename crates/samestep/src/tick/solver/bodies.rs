@@ -198,17 +198,22 @@ impl Bodies {
         sums[..awake].fill([0; 4]);
     }
 
-    /// Copies from `all` the rows of some slots, as they are before the first substep.
-    pub(super) fn copy_start(&mut self, all: &Self, slots: Range<usize>) {
+    /// Copies from `all` the rows of some runs of slots, as they are before the first substep.
+    pub(super) fn copy_start(&mut self, all: &Self, runs: impl Iterator<Item = Range<usize>>) {
         self.awake = all.awake;
         let Self { velocities, masses, moved, sums, gains, unconstrained, initial, .. } = self;
-        let starts = [velocities, moved, unconstrained, initial].map(|list| (list, &all.initial));
-        for (list, source) in starts.into_iter().chain([(masses, &all.masses), (gains, &all.gains)]) {
-            list.resize(source.len(), [0; 4]);
-            list[slots.clone()].copy_from_slice(&source[slots.clone()]);
+        let mut lists = [velocities, moved, unconstrained, initial, masses, gains, sums];
+        for list in lists.iter_mut().filter(|list| list.len() < all.initial.len()) {
+            // Fresh zeros take no memory until they are written, and most never are.
+            **list = alloc::vec![[0; 4]; all.initial.len() + all.initial.len() / 4];
         }
-        sums.resize(all.initial.len(), [0; 4]);
-        sums[slots].fill([0; 4]);
+        let [starts @ .., masses, gains, sums] = &mut lists;
+        for slots in runs {
+            starts.iter_mut().for_each(|list| list[slots.clone()].copy_from_slice(&all.initial[slots.clone()]));
+            masses[slots.clone()].copy_from_slice(&all.masses[slots.clone()]);
+            gains[slots.clone()].copy_from_slice(&all.gains[slots.clone()]);
+            sums[slots].fill([0; 4]);
+        }
     }
 
     /// Adds a substep of free motion, and repeats what the constraints did in the substep before.

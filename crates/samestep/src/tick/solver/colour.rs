@@ -47,7 +47,7 @@ const SHARE: usize = 256;
 /// A table with more values than this, 768 KB, does not stay in a core's own cache.
 const CACHED_VALUES: usize = 192 << 10;
 
-/// Each thread has a cache line of rows after the bodies', which takes the writes for bodies that cannot be pushed.
+/// Each thread has a cache line of rows after the bodies', which takes the writes that must go nowhere.
 const SINK: usize = 4;
 
 /// How many rows those need.
@@ -72,8 +72,8 @@ impl Place {
 
     /// The rows to write for these slots. No other batch reads the sink, so none has to wait for this one.
     #[inline(always)]
-    pub fn targets<L: Lanes, const Q: u32>(self, slots: Fx<L, Q>, fixed: Mask<L>) -> Fx<L, Q> {
-        fixed.select(slots.of(self.sink << Q), slots)
+    pub fn targets<L: Lanes, const Q: u32>(self, slots: Fx<L, Q>, unwritten: Mask<L>) -> Fx<L, Q> {
+        unwritten.select(slots.of(self.sink << Q), slots)
     }
 }
 
@@ -102,8 +102,8 @@ pub struct Colouring {
 pub struct Colours<'a>(&'a [u32]);
 
 impl Colouring {
-    /// `spare` is the item for lanes left over. Returns `false`, and arranges nothing, if there are several groups and
-    /// the shared colours are not enough.
+    /// `spare` is the item for lanes left over. Returns `false`, and arranges nothing, if several groups would need
+    /// more colours than there are links.
     #[inline]
     pub fn arrange<L: Lanes>(
         &mut self,
@@ -116,10 +116,20 @@ impl Colouring {
         self.counts.clear();
         self.stride = CLASSES;
         if groups.len() > 1 {
-            self.counts.resize(groups.len() * (SHARED_COLOURS * CLASSES) as usize, 0);
-            self.colour(links.clone(), slots, |link| groups.of(link) as u32 * SHARED_COLOURS * CLASSES);
-            if !self.extra.is_empty() {
-                return false;
+            // Every group has as many colours as the one that needs most, which a first try tells.
+            let mut colours = SHARED_COLOURS;
+            loop {
+                self.counts.clear();
+                self.counts.resize(groups.len() * (colours * CLASSES) as usize, 0);
+                self.colour(links.clone(), slots, |link| groups.of(link) as u32 * colours * CLASSES);
+                let needed = SHARED_COLOURS + self.extra.iter().max().unwrap_or(&0);
+                if needed <= colours {
+                    break;
+                }
+                if groups.len().saturating_mul(needed as usize) > links.len() {
+                    return false;
+                }
+                colours = needed;
             }
         } else if threads > 1 {
             // Sorted by class alone, a colour would give one thread all the idle constraints. Shares are Q32.
@@ -140,7 +150,7 @@ impl Colouring {
         true
     }
 
-    /// Leaves each link's place in `counts` in `places`. That of a shared colour is moved on by its `offset`.
+    /// Leaves each link's place in `counts` in `places`. `offset` moves it on to its group's, or its thread's.
     #[inline(never)]
     fn colour(&mut self, links: impl Links, slots: usize, mut offset: impl FnMut(&Link) -> u32) {
         self.used.clear();
@@ -165,7 +175,7 @@ impl Colouring {
                 let extra = self.extra[a].max(self.extra[b]);
                 (self.extra[a], self.extra[b]) = (extra + 1, extra + 1);
                 self.extra[0] = 0;
-                (stride * SHARED_COLOURS + CLASSES * extra, CLASSES, 0)
+                (stride * SHARED_COLOURS + CLASSES * extra, CLASSES, if stride == CLASSES { offset } else { 0 })
             };
             let at = start + own + u32::from(link.class);
             if counts.len() <= at as usize {

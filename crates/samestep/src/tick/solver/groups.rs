@@ -1,4 +1,4 @@
-//! Runs of slots that no constraint joins to others. Each is solved to the end by one thread, while its rows are in
+//! Runs of slots that no constraint joins to others. Each is solved to the end while its rows are in
 //! the cache, which changes no result.
 
 use super::Link;

@@ -61,6 +61,7 @@ impl Solver {
             },
             &mut || bodies.load(cpu, state, &joints.reaches, &joints.anchors, counters),
         );
+        touching.rolling.sort_unstable_by_key(|rolling| (groups.of(&touching.links[rolling.link]), rolling.link));
         touching.rolling.iter_mut().for_each(|rolling| rolling.prepare(&state.bodies.awake, bodies));
 
         let jointed = jointed.min(groups.len() - 1);

@@ -1,4 +1,4 @@
-//! Taking runs of [groups](super::Groups) through the substeps, on one thread each.
+//! Taking runs of [groups](super::Groups) through the substeps. Threads take whole groups, or share the only one.
 
 use super::{
     Bodies, ContactRows, Groups, Link, Rolling,
@@ -13,7 +13,7 @@ use crate::{
     tuning::SUBSTEPS,
 };
 use alloc::vec::Vec;
-use core::{mem::take, ops::Range};
+use core::{iter::once, mem::take, ops::Range};
 
 #[derive(Default)]
 pub struct Substeps {
@@ -37,6 +37,7 @@ struct Plan<'a> {
     colouring: &'a Colouring,
     links: &'a [Link],
     records: &'a [Record],
+    /// By group.
     rolling: &'a [Rolling],
     /// The group that has the joints.
     jointed: usize,
@@ -100,7 +101,8 @@ impl Run<'_> {
             (groups.slots(group, self.plan.rows), self.joints.take_if(|_| group == self.plan.jointed));
         let mut contacts = GroupRows { table, colours: colouring.colours(group), bounces: false };
         rolling.clear();
-        rolling.extend(self.plan.rolling.iter().filter(|rolling| groups.of(&links[rolling.link]) == group));
+        let before = |group| self.plan.rolling.partition_point(|rolling| groups.of(&links[rolling.link]) < group);
+        rolling.extend(&self.plan.rolling[before(group)..before(group + 1)]);
         for substep in 0..SUBSTEPS {
             let first = substep == 0;
             bodies.accelerate(cpu, slots.clone());
@@ -152,12 +154,13 @@ impl Substeps {
         let threads =
             workers.share_with(&mut self.threads, [plan.work_before(groups.len()), 1], run, |_, mut run, thread| {
                 let Thread { bodies: own, table, rolling, saturations } = thread;
-                own.copy_start(bodies, bodies.awake()..bodies.masses.len());
-                self.unpushed.iter().for_each(|&slot| own.copy_start(bodies, slot as usize..slot as usize + 1));
+                let kinematic = self.unpushed.chunk_by(|a, b| a + 1 == *b);
+                let kinematic = kinematic.map(|slots| slots[0] as usize..slots[0] as usize + slots.len());
+                own.copy_start(bodies, kinematic.chain(once(bodies.awake()..bodies.masses.len())));
                 *saturations = 0;
                 for group in run.groups.clone() {
                     let (slots, motion) = (groups.slots(group, plan.rows), take(&mut run.motion));
-                    own.copy_start(bodies, slots.clone());
+                    own.copy_start(bodies, once(slots.clone()));
                     *saturations += run.solve((lanes, Workers::ONE), group, own, (table, rolling));
                     let done;
                     (done, run.motion) = motion.split(slots.len());
