@@ -1,12 +1,13 @@
 //! Sequences of calls with extreme values.
 #![no_main]
 
-use samestep::Character;
+use samestep::{Character, SimdLevel, World};
 use samestep_fuzz::{Dice, ask, exercise, walk};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+fn play(bytes: &[u8], level: SimdLevel) -> World {
     let mut dice = Dice { bytes: bytes.iter().copied(), wildness: 64 };
     let mut world = dice.world();
+    world.set_simd(level).unwrap();
     let mut hero = Character::default();
     while let Some(choice) = dice.bytes.next().filter(|_| world.tick() < 64) {
         match choice {
@@ -18,5 +19,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             255 => (0..36).for_each(|_| world.step()),
         }
     }
+    world
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let world = play(bytes, SimdLevel::best());
+    assert_eq!(play(bytes, SimdLevel::Scalar).hash(), world.hash());
     exercise(world);
 });

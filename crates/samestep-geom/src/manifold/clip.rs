@@ -128,14 +128,15 @@ pub fn contacts<L: Lanes>(facing: &Facing<L>, fallback: impl FnOnce() -> Vec2<L,
     let mut live = [points[0].gap.below(MARGIN) & !off_face, points[1].gap.below(MARGIN) & !off_face];
     let mut normal = normal;
 
+    let circle = is_point(&incident);
+    points[0].id = points[0].id.only(!circle);
+    // Faces that share only an end make one point twice. It takes an id of its own, since a mirror swaps the two.
+    let twice = live[0] & live[1] & !circle & points[0].at.x.eq(points[1].at.x) & points[0].at.y.eq(points[1].at.y);
+    points[0].gap = twice.select(points[0].gap.min(points[1].gap), points[0].gap);
+    points[0].id = twice.select(points[0].id.of(0o77), points[0].id);
+    live[1] = live[1] & !circle & !twice;
+
     if round.any() {
-        let circle = is_point(&incident);
-        points[0].id = points[0].id.only(!circle);
-        // Faces that share only an end make one point twice. It takes an id of its own, since a mirror swaps the two.
-        let twice = live[0] & live[1] & !circle & points[0].at.x.eq(points[1].at.x) & points[0].at.y.eq(points[1].at.y);
-        points[0].gap = twice.select(points[0].gap.min(points[1].gap), points[0].gap);
-        points[0].id = twice.select(points[0].id.of(0o77), points[0].id);
-        live[1] = live[1] & !circle & !twice;
         // Two vertices are nearest when each lies beyond the other's end of its edge.
         let back = -incident.normal.perp();
         let (v_back, w_back) = ([back.dot(v[0]), back.dot(v[1])], [back.dot(w[0]), back.dot(w[1])]);

@@ -171,9 +171,25 @@ impl Kernel for Batches<'_> {
     }
 }
 
+/// Shapes with corners on a coarse grid, of raw units or of metres, so that points coincide and scores tie.
+fn pairs_on_a_grid(count: usize) -> impl Iterator<Item = Pair> {
+    let mut rng = Rng::with_seed(6);
+    let shape = |rng: &mut Rng| loop {
+        let step = [1, 1 << 16][rng.usize(0..2)];
+        let corners: Vec<_> =
+            (0..rng.u32(1..5)).map(|_| RawVec2::from_raw([(); 2].map(|()| step * rng.i32(-2..=2)))).collect();
+        let radius = Length::from_raw([0, 0, 1, 1 << 16][rng.usize(0..4)]);
+        if let Ok(shape) = Shape::from_parts(&corners, radius, false) {
+            return shape;
+        }
+    };
+    let pose = (Position::ZERO, Angle::ZERO);
+    (0..count).map(move |_| Pair { shapes: [shape(&mut rng), shape(&mut rng)], poses: [pose; 2] })
+}
+
 #[test]
 fn a_manifold_does_not_depend_on_its_batch() {
-    let all: Vec<_> = pairs(5, 3200, [-6000.0, 2000.0]).collect();
+    let all: Vec<_> = pairs(5, 3200, [-6000.0, 2000.0]).chain(pairs_on_a_grid(16_000)).collect();
     let hulls: Vec<_> = all.iter().map(Pair::hulls).collect();
     let levels = SimdLevel::available().filter_map(Engine::new).map(|engine| engine.run(Batches(&hulls)));
     for found in levels.chain([Batches(&hulls).run(Plain::<16>)]) {
