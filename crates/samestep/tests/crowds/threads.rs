@@ -49,6 +49,11 @@ fn separate_stacks() -> World {
         }
     }
     world.add_joint(JointDef::new(JointKind::ROD, BodyId(100_000), BodyId(9_004))).unwrap();
+    // These land one after another, so that every tick has events.
+    for i in 0..20 {
+        let at = [-5.0 - 2.0 * f64::from(i), 0.01 * f64::from(i)];
+        world.spawn(rigid(17_000 + i, at, circle(0.5)).velocity(q!(0, -2))).unwrap();
+    }
     world
 }
 
@@ -82,7 +87,7 @@ fn assert_threads_agree(start: &World, ticks: u32) {
         (0..ticks).map(tick).collect()
     };
     let alone = play(1);
-    assert!(alone.iter().all(|tick| tick.1.contacts > 8_000) && alone.iter().any(|tick| !tick.2.is_empty()));
+    assert!(alone.iter().all(|tick| tick.1.contacts > 8_000 && !tick.2.is_empty()));
     for threads in [2, 3, 8] {
         assert!(play(threads) == alone, "{threads} threads");
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
