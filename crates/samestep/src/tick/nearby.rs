@@ -44,11 +44,14 @@ impl Nearby {
         }
         self.entries.resize(boxes.len(), if tree.is_empty() { NOTHING } else { UNKNOWN });
         self.used = 0;
-        for (entry, &bounds) in self.entries.iter_mut().zip(boxes).take(if tree.is_empty() { 0 } else { usize::MAX }) {
+        if tree.is_empty() {
+            return;
+        }
+        for (entry, &bounds) in self.entries.iter_mut().zip(boxes) {
             if !entry.area.contains(Aabb::from_raw(bounds)) {
                 entry.renew(tree, Aabb::from_raw(bounds), &mut self.found);
             }
-            self.used += entry.len as usize % (MOST + 1);
+            self.used += if entry.len as usize <= MOST { entry.len as usize } else { 0 };
         }
     }
 

@@ -112,14 +112,13 @@ impl Bodies {
                 #[inline(always)]
                 || {
                     for at in (0..awake.len()).step_by(L::WIDTH) {
-                        let rows = [&self.before, &self.velocities, &self.limits];
                         let (ended, clamped) = end_velocity(
                             lanes,
                             lanes.read_rows(&after[at..]),
                             [
-                                lanes.read_rows(&rows[0][first + at..]),
-                                lanes.read_rows(&rows[1][first + at..]),
-                                lanes.read_rows(&rows[2][first + at..]),
+                                lanes.read_rows(&self.before[first + at..]),
+                                lanes.read_rows(&self.velocities[first + at..]),
+                                lanes.read_rows(&self.limits[first + at..]),
                             ],
                         );
                         lanes.write_rows(ended, &mut after[at..]);

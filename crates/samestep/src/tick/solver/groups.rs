@@ -1,5 +1,5 @@
-//! Runs of slots that no constraint joins to others. Each is solved to the end while its rows are in
-//! the cache, which changes no result.
+//! Runs of slots that no constraint joins to others. Each is solved to the end while its rows are in the cache, which
+//! changes no result.
 
 use super::Link;
 use crate::lanes::{MAX_WIDTH, Workers};
@@ -29,12 +29,12 @@ impl Groups {
     /// One group.
     pub const WHOLE: &Self = &Self { cuts: Vec::new(), blocks: Vec::new(), pause: 0 };
 
-    /// Cuts up the first `slots` slots. The `jointed` ones, in order, all land in one group, which is returned.
-    pub fn find(&mut self, slots: usize, workers: Workers, contacts: &[Link], jointed: &[i32]) -> usize {
+    /// Cuts up the first `slots` slots. The `jointed` ones, in order, all land in one group.
+    pub fn find(&mut self, slots: usize, workers: Workers, contacts: &[Link], jointed: &[i32]) {
         self.cuts.clear();
         self.pause = self.pause.saturating_sub(1);
         if slots < 2 * LEAST || self.pause > 0 {
-            return 0;
+            return;
         }
         // First, the last block that each is linked to.
         self.blocks.clear();
@@ -58,9 +58,7 @@ impl Groups {
             |group: usize| workers.count() > 1 && self.slots(group, slots).len() * 3 * workers.count() > slots;
         if self.cuts.is_empty() || (0..self.len()).any(is_large) {
             self.unite();
-            return 0;
         }
-        jointed.map_or(0, |[low, _]| self.blocks[low as usize / BLOCK] as usize)
     }
 
     /// Makes them one, for a while.
@@ -76,11 +74,12 @@ impl Groups {
 
     #[inline]
     pub fn of(&self, link: &Link) -> usize {
-        if self.cuts.is_empty() {
-            0
-        } else {
-            self.blocks[(link.nodes[0].max(link.nodes[1]) - 1) as usize / BLOCK] as usize
-        }
+        self.of_slot(link.nodes[0].max(link.nodes[1]).wrapping_sub(1) as usize)
+    }
+
+    #[inline]
+    pub fn of_slot(&self, slot: usize) -> usize {
+        if self.cuts.is_empty() { 0 } else { self.blocks[slot / BLOCK] as usize }
     }
 
     /// The slots of one, if the last ends at `end`.

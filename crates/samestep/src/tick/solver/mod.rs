@@ -53,10 +53,10 @@ impl Solver {
         counters: &mut Counters,
     ) {
         let Self { bodies, joints, contacts, groups, substeps } = self;
-        let (awake, mut jointed) = (state.bodies.awake.len(), 0);
+        let awake = state.bodies.awake.len();
         cpu.1.both(
             &mut || {
-                jointed = groups.find(awake, cpu.1, &touching.links, &joints.moving);
+                groups.find(awake, cpu.1, &touching.links, &joints.moving);
                 contacts.arrange::<L>(&touching.links, &mut touching.records, awake, (groups, cpu.1));
             },
             &mut || bodies.load(cpu, state, &joints.reaches, &joints.anchors, counters),
@@ -64,8 +64,7 @@ impl Solver {
         touching.rolling.sort_unstable_by_key(|rolling| (groups.of(&touching.links[rolling.link]), rolling.link));
         touching.rolling.iter_mut().for_each(|rolling| rolling.prepare(&state.bodies.awake, bodies));
 
-        let jointed = jointed.min(groups.len() - 1);
-        let saturations = substeps.run(cpu, (groups, touching), (joints, jointed), contacts, bodies);
+        let saturations = substeps.run(cpu, (groups, touching), joints, contacts, bodies);
         (counters.joints, counters.saturations) =
             (joints.links.len() as u32, counters.saturations.saturating_add(saturations));
         if !joints.links.is_empty() {

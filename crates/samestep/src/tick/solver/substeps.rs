@@ -128,16 +128,17 @@ impl Run<'_> {
 }
 
 impl Substeps {
-    /// `jointed` is the joints' group. Returns how many contacts met the limit of impulse.
+    /// Returns how many contacts met the limit of impulse.
     pub fn run<L: Lanes>(
         &mut self,
         (lanes, workers): (L, Workers),
         (groups, touching): (&Groups, &Contacts),
-        (joints, jointed): (&mut Joints, usize),
+        joints: &mut Joints,
         ContactRows { colouring, results, closing }: &mut ContactRows,
         bodies: &mut Bodies,
     ) -> u32 {
         let Contacts { links, records, rolling, .. } = touching;
+        let jointed = joints.moving.first().map_or(0, |&slot| groups.of_slot(slot as usize));
         let plan = &Plan { groups, colouring, links, records, rolling, jointed, rows: bodies.moving_rows() };
         let joints = Some(joints).filter(|joints| !joints.links.is_empty());
         let mut run =
