@@ -30,6 +30,8 @@
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 
 extern crate alloc;
+#[cfg(feature = "parallel")]
+extern crate std;
 
 mod angle;
 mod define;

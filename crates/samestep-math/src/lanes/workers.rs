@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 /// The most parts that work is split into.
-const MAX_PARTS: usize = 64;
+pub(super) const MAX_PARTS: usize = 64;
 
 /// How many threads a stage may use.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,12 @@ pub trait Split: Send + Sized {
 impl<T: Send> Split for &mut [T] {
     fn split(self, at: usize) -> (Self, Self) {
         self.split_at_mut(at)
+    }
+}
+
+impl<S: Split> Split for Option<S> {
+    fn split(self, at: usize) -> (Self, Self) {
+        self.map(|items| items.split(at)).unzip()
     }
 }
 
@@ -56,23 +62,33 @@ fn fork<S: Split, T: Send>(part: Part, items: S, own: &mut [T], work: Work<S, T>
 fn halve<S: Split, T: Send>(Part { index, range }: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
     let (half, at) = (own.len() / 2, range.len() / own.len() * (own.len() / 2) / MAX_WIDTH * MAX_WIDTH);
     let (own, items, middle) = (own.split_at_mut(half), items.split(at), range.start + at);
-    let first = || fork(Part { index, range: range.start..middle }, items.0, own.0, work);
-    let second = || fork(Part { index: index + half, range: middle..range.end }, items.1, own.1, work);
-    // A thread that keeps to the same items from tick to tick finds them in its cache.
-    let (one, other) = if thread_index() >= index + half { join(second, first) } else { join(first, second) };
+    let half_of = |part, items, own| {
+        let mut rest = Some((part, items, own));
+        move || rest.take().map_or(0, |(part, items, own)| fork(part, items, own, work))
+    };
+    let mut first = half_of(Part { index, range: range.start..middle }, items.0, own.0);
+    let mut second = half_of(Part { index: index + half, range: middle..range.end }, items.1, own.1);
+    let (mut one, mut other) = (0, 0);
+    // Each part goes to the seat of its number, whose cache still holds its items.
+    if own_seat() >= index + half {
+        join(&mut || other = second(), &mut || one = first(), index);
+    } else {
+        join(&mut || one = first(), &mut || other = second(), index + half);
+    }
     one.saturating_add(other)
 }
 
 #[cfg(feature = "parallel")]
-use super::pool::{join, thread_index};
+use super::pool::{join, own_seat};
 
 #[cfg(not(feature = "parallel"))]
-fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, B) {
-    (first(), second())
+fn join(own: &mut dyn FnMut(), other: &mut dyn FnMut(), _seat: usize) {
+    own();
+    other();
 }
 
 #[cfg(not(feature = "parallel"))]
-fn thread_index() -> usize {
+fn own_seat() -> usize {
     0
 }
 
@@ -80,12 +96,12 @@ impl Workers {
     /// The calling thread alone.
     pub const ONE: Self = Self(1);
 
-    /// Runs `work` with up to `most` threads of the current rayon pool; 0 stands for all of them.
-    pub fn run(most: usize, work: impl FnOnce(Self) + Send) {
+    /// Runs `work` here, helped by the current rayon pool. `most` threads work in all; 0 stands for the pool's size.
+    pub fn run(most: usize, work: impl FnOnce(Self)) {
         #[cfg(feature = "parallel")]
         if most != 1 && (most > 1 || rayon::current_num_threads() > 1) {
-            let count = if most == 0 { rayon::current_num_threads() } else { most };
-            return super::pool::keep_awake(count, || work(Self(count.min(MAX_PARTS))));
+            let count = if most == 0 { rayon::current_num_threads() } else { most }.min(MAX_PARTS);
+            return super::pool::with_helpers(count, || work(Self(count)));
         }
         let _ = most;
         work(Self::ONE);
@@ -110,7 +126,7 @@ impl Workers {
             first();
             second();
         } else {
-            join(first, second);
+            join(first, second, usize::from(own_seat() == 0));
         }
     }
 
