@@ -31,6 +31,9 @@ pub struct Manifold {
 pub struct Features(pub u16);
 
 impl Features {
+    /// The bits that hold the number of points.
+    pub const COUNT: u16 = 3 << 12;
+
     /// 0, 1 or 2.
     #[inline]
     pub fn count(self) -> usize {

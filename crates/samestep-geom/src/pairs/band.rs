@@ -7,13 +7,19 @@ use super::{
 use crate::sort::counting_sort;
 use alloc::vec::Vec;
 use core::ops::Range;
-use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, Row};
+use samestep_math::lanes::{Fx, Lanes, Listing, MAX_WIDTH, Row, whole_batch};
 
 /// In an entry's key, below its cell: the box began in an earlier strip.
 const CONTINUES: u32 = 1;
 
 /// Whole strips of about this many entries are swept at a time, so that their columns stay in the cache.
 const RUN: usize = 1024;
+
+/// A batch looks at so many more neighbours before it asks whether to go on, which cannot be predicted.
+const STRIDE: usize = 5;
+
+/// The most that a batch reads past the last entry.
+const PADDING: usize = 2 * (MAX_WIDTH + STRIDE);
 
 /// With more, the counts and the places that a pass writes to no longer stay in the cache.
 const MAX_DIGIT_BITS: u32 = 16;
@@ -23,11 +29,13 @@ const MAX_DIGIT_BITS: u32 = 16;
 pub struct Band {
     /// Unless the budget ran out, the lower index first.
     pub pairs: Vec<[u32; 2]>,
+    /// How many there were before any was left out.
+    pub found: usize,
     /// The boxes of one slab, and their indices.
     slab: (Vec<Row>, Vec<u32>),
     /// A key and a box's index, for each strip that the box crosses.
-    entries: Vec<[u32; 2]>,
-    spare: Vec<[u32; 2]>,
+    entries: Listing<[u32; 2]>,
+    spare: Listing<[u32; 2]>,
     counts: Vec<u32>,
     /// A run of the sorted entries' left, bottom, right, top, key and index.
     columns: [Vec<i32>; 6],
@@ -97,15 +105,12 @@ impl Band {
                 if step >= 2 && !crosses.any() {
                     break;
                 }
-                if self.entries.len() < len + L::WIDTH {
-                    self.entries.resize(len + 256, [0; 2]);
-                }
-                len += crosses.list([key, index], &mut self.entries[len..]);
+                len += crosses.list([key, index], &mut self.entries.room(len + L::WIDTH)[len..]);
                 crosses = crosses & strip.lt(last);
                 (strip, key) = (strip + own.of(1), (key + stride) | own.of(CONTINUES as i32));
             }
         }
-        self.entries.truncate(len);
+        self.entries.set_len(len);
     }
 
     /// By cell: in one pass, unless there are many or most are empty.
@@ -113,6 +118,10 @@ impl Band {
         let bits = |count: usize| count.next_power_of_two().ilog2();
         let passes = bits(cells).div_ceil((bits(self.entries.len()) + 2).min(MAX_DIGIT_BITS));
         let digit_bits = bits(cells).div_ceil(passes.max(1));
+        if passes == 1 {
+            counting_sort(&self.entries, &mut self.spare, &mut self.counts, cells, |entry| entry[0] as usize >> 1);
+            return core::mem::swap(&mut self.entries, &mut self.spare);
+        }
         for pass in 0..passes {
             let digit = |entry: &[u32; 2]| (entry[0] >> (1 + pass * digit_bits)) as usize & ((1 << digit_bits) - 1);
             counting_sort(&self.entries, &mut self.spare, &mut self.counts, cells.min(1 << digit_bits), digit);
@@ -124,45 +133,54 @@ impl Band {
     fn fill_columns<L: Lanes>(&mut self, lanes: L, boxes: &[Row], run: Range<usize>) {
         let len = run.len();
         for column in &mut self.columns {
-            column.resize(len + 2 * MAX_WIDTH, 0);
+            column.resize(len + PADDING, 0);
         }
-        let [left, bottom, right, top, keys, indices] = &mut self.columns;
-        for ((key, index), entry) in keys.iter_mut().zip(indices.iter_mut()).zip(&self.entries[run]) {
-            (*key, *index) = (entry[0] as i32, entry[1] as i32);
+        let [left, bottom, right, top, keys, indices] =
+            self.columns.each_mut().map(|column| &mut column[..len + PADDING]);
+        for (at, entries) in (0..len).step_by(L::WIDTH).zip(self.entries[run].chunks(L::WIDTH)) {
+            let [key, index] = Fx::load_pairs(lanes, whole_batch::<L, _>(entries, [0; 2], &mut None));
+            let (sides, lane) = (index.gather(boxes), at..at + L::WIDTH);
+            lanes.store(sides[0], &mut left[lane.clone()]);
+            lanes.store(sides[1], &mut bottom[lane.clone()]);
+            lanes.store(sides[2], &mut right[lane.clone()]);
+            lanes.store(sides[3], &mut top[lane.clone()]);
+            lanes.store(key.raw, &mut keys[lane.clone()]);
+            lanes.store(index.raw, &mut indices[lane]);
         }
         // The padding lies past every cell.
         keys[len..].fill(i32::MAX);
-        indices[len..].fill(0);
-        for at in (0..len).step_by(L::WIDTH) {
-            let sides = lanes.gather(boxes, &indices[at..]);
-            lanes.store(sides[0], &mut left[at..]);
-            lanes.store(sides[1], &mut bottom[at..]);
-            lanes.store(sides[2], &mut right[at..]);
-            lanes.store(sides[3], &mut top[at..]);
-        }
     }
 
     /// Tests a batch of entries against those one place on, two places on, and so on, until none reaches that far.
     #[inline(always)]
     fn sweep<L: Lanes>(&mut self, lanes: L, entries: usize, grid: Grid, budget: usize) {
         let mut len = self.pairs.len();
-        let columns = self.columns.each_ref().map(|column| &column[..entries + 2 * MAX_WIDTH]);
+        let columns = self.columns.each_ref().map(|column| &column[..entries + PADDING]);
         for at in (0..entries).step_by(L::WIDTH) {
             let [left, bottom, right, top, key, index] = load(lanes, columns, at);
             let width = right.shifted_down(grid.shifts[0]) - left.shifted_down(grid.shifts[0]);
             let width = width.min(key.of(grid.columns - 1));
             let last_key = key.eq(key.of(i32::MAX)).select(key.of(-1), (key | key.of(1)) + width.doubled(1));
-            for distance in 1.. {
-                if self.pairs.len() < len + L::WIDTH {
+            let continues = key & key.of(CONTINUES as i32);
+            for first in (at + 1..).step_by(STRIDE) {
+                if self.pairs.len() < len + STRIDE * L::WIDTH {
+                    if len > budget {
+                        return self.pairs.truncate(len);
+                    }
                     self.pairs.resize(len + 256, [0; 2]);
                 }
-                let other = load(lanes, columns, at + distance);
-                let beyond = other[4].gt(last_key);
-                let apart = other[0].gt(right) | other[1].gt(top) | other[2].lt(left) | other[3].lt(bottom);
-                // A pair belongs to the first strip that holds both.
-                let hits = !(apart | beyond | (key & other[4]).has(CONTINUES as i32));
-                len += hits.list([index.min(other[5]), index.max(other[5])], &mut self.pairs[len..]);
-                if !(!beyond).any() || len > budget {
+                let (window, mut listed) = (columns.map(|column| &column[first..first + STRIDE + L::WIDTH]), 0);
+                let pairs = &mut self.pairs[len..len + STRIDE * L::WIDTH];
+                for distance in 0..STRIDE {
+                    let other = load(lanes, window, distance);
+                    let beyond = other[4].gt(last_key);
+                    let apart = other[0].gt(right) | other[1].gt(top) | other[2].lt(left) | other[3].lt(bottom);
+                    // A pair belongs to the first strip that holds both.
+                    let hits = !(apart | beyond | (continues & other[4]).above(0));
+                    listed += hits.list([index.min(other[5]), index.max(other[5])], &mut pairs[listed..]);
+                }
+                len += listed;
+                if !(!Fx::load(lanes, &window[4][STRIDE - 1..]).gt(last_key)).any() {
                     break;
                 }
             }

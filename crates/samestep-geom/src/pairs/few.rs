@@ -14,6 +14,13 @@ const BLOCK: usize = u32::BITS as usize;
 #[repr(align(64))]
 pub struct Block([[i32; BLOCK]; 4]);
 
+/// One thread's working memory.
+#[derive(Default)]
+pub struct Scan {
+    pub blocks: Vec<Block>,
+    pub pairs: Vec<[u32; 2]>,
+}
+
 impl Block {
     /// A bit for each box that overlaps `area`, of the first `len` or more.
     #[inline(always)]
@@ -33,13 +40,13 @@ impl Block {
     }
 }
 
-/// For each `[index, from]` that is chosen, calls `found(index, other)` with the boxes from `from` on that it overlaps.
+/// For each `(index, area, from)`, calls `found(index, other)` with the boxes from `from` on that the area overlaps.
 #[inline(always)]
 pub fn each_pair<L: Lanes>(
     lanes: L,
     blocks: &mut Vec<Block>,
     boxes: &[Row],
-    chosen: impl Iterator<Item = [usize; 2]>,
+    chosen: impl Iterator<Item = (u32, Row, usize)>,
     mut found: impl FnMut(u32, u32),
 ) {
     blocks.resize(boxes.len().div_ceil(BLOCK), Block([[0; BLOCK]; 4]));
@@ -53,13 +60,13 @@ pub fn each_pair<L: Lanes>(
                 }
             }
             let last = u32::MAX >> (blocks.len() * BLOCK - boxes.len());
-            for [index, from] in chosen {
-                let (area, mut wanted) = (boxes[index], u32::MAX << (from % BLOCK));
+            for (index, area, from) in chosen {
+                let mut wanted = u32::MAX << (from % BLOCK);
                 for block in from / BLOCK..blocks.len() {
                     wanted &= if block + 1 == blocks.len() { last } else { u32::MAX };
                     let mut hits = blocks[block].overlapping(lanes, area, boxes.len() - block * BLOCK) & wanted;
                     while hits != 0 {
-                        found(index as u32, (block * BLOCK) as u32 + hits.trailing_zeros());
+                        found(index, (block * BLOCK) as u32 + hits.trailing_zeros());
                         hits &= hits - 1;
                     }
                     wanted = u32::MAX;

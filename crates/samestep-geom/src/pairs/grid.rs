@@ -1,7 +1,9 @@
 //! Choosing strips and columns for a set of boxes. No result depends on the choice.
 
+use super::BAND;
 use crate::Aabb;
-use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, ONE_LANE, Row};
+use alloc::vec::Vec;
+use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, ONE_LANE, Row, Workers, whole_batch};
 
 /// Strips, and columns within each, both a power of two in size. There are at most 2¹⁴ + 1 of each.
 #[derive(Clone, Copy)]
@@ -15,22 +17,20 @@ pub struct Grid {
 /// Batch `at` of the boxes, filled up with empty ones.
 #[inline(always)]
 pub fn batch_of<L: Lanes>(lanes: L, boxes: &[Row], at: usize) -> [Fx<L, 0>; 4] {
-    let [left, bottom, right, top] = if let Some(rows) = boxes.get(at..at + L::WIDTH) {
-        lanes.read_rows(rows)
-    } else {
-        let mut padded = [Aabb::EMPTY.raw(); MAX_WIDTH];
-        padded[..boxes.len() - at].copy_from_slice(&boxes[at..]);
-        lanes.read_rows(&padded)
-    };
+    let [left, bottom, right, top] = lanes.read_rows(whole_batch::<L, _>(&boxes[at..], Aabb::EMPTY.raw(), &mut None));
     [Fx::new(lanes, left), Fx::new(lanes, bottom), Fx::new(lanes, right), Fx::new(lanes, top)]
 }
 
-/// The least box around some boxes, and their mean width and height.
-fn measure<L: Lanes>(lanes: L, boxes: &[Row]) -> (Aabb, [i64; 2]) {
+/// The least box around some boxes, and what they add to the mean width and height.
+#[derive(Default)]
+pub struct Extent(Row, [i64; 2]);
+
+/// The mean is over `count` boxes.
+fn measure<L: Lanes>(lanes: L, boxes: &[Row], count: usize) -> Extent {
     let (sides, halves) = lanes.enter(
         #[inline(always)]
         || {
-            let weight = Fx::<L, 31>::splat(lanes, i32::MAX / boxes.len() as i32);
+            let weight = Fx::<L, 31>::splat(lanes, i32::MAX / count as i32);
             let (mut low, mut high) = ([Fx::splat(lanes, i32::MAX); 2], [Fx::splat(lanes, i32::MIN); 2]);
             let mut halves = [Fx::<L, 0>::splat(lanes, 0) * weight; 2];
             for at in (0..boxes.len()).step_by(L::WIDTH) {
@@ -47,12 +47,18 @@ fn measure<L: Lanes>(lanes: L, boxes: &[Row]) -> (Aabb, [i64; 2]) {
         },
     );
     let all = sides.into_iter().map(Aabb::from_raw).fold(Aabb::EMPTY, Aabb::union);
-    (all, halves.map(|lanes| lanes.into_iter().map(|half| 2 * i64::from(half)).sum()))
+    Extent(all.raw(), halves.map(|lanes| lanes.into_iter().map(|half| 2 * i64::from(half)).sum()))
 }
 
 impl Grid {
-    pub fn fit<L: Lanes>(lanes: L, boxes: &[Row]) -> Self {
-        let (all, [width, height]) = measure(lanes, boxes);
+    pub fn fit<L: Lanes>((lanes, workers): (L, Workers), boxes: &[Row], extents: &mut Vec<Extent>) -> Self {
+        let extents = workers.share_with(extents, [boxes.len(), 4 * BAND], (), |part, (), extent| {
+            *extent = measure(lanes, &boxes[part.range], boxes.len());
+        });
+        let (all, width, height) =
+            extents.fold((Aabb::EMPTY, 0, 0), |(all, width, height), (_, Extent(some, size))| {
+                (all.union(Aabb::from_raw(*some)), width + size[0], height + size[1])
+            });
         let shift = |size: i64, span: i64| (i64::BITS - size.max(span >> 14).leading_zeros()).min(31);
         let shifts = [shift(width / 2, all.size()[0]), shift(height * 3 / 2, all.size()[1])];
         let [left, bottom, right, top] = all.raw();

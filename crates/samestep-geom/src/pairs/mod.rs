@@ -13,6 +13,7 @@ mod slabs;
 use alloc::vec::Vec;
 pub use crowded::{CROWD, NEIGHBOURS};
 use grid::Grid;
+pub use grid::batch_of;
 use samestep_math::lanes::{Lanes, Row, Workers, lend_to_first, take_part};
 
 /// For more chosen boxes than this, finding all pairs is faster than testing each against all.
@@ -28,6 +29,8 @@ pub struct PairFinder {
     bands: Vec<band::Band>,
     orders: Vec<order::Order>,
     blocks: Vec<few::Block>,
+    scans: Vec<few::Scan>,
+    extents: Vec<grid::Extent>,
 }
 
 impl PairFinder {
@@ -38,13 +41,26 @@ impl PairFinder {
     /// that overlaps more than [`CROWD`] others is crowded, and of the other crowded boxes it is paired only with the
     /// [`NEIGHBOURS`] on either side in the order given. So the work is linear, and what is dropped depends on no cell.
     pub fn find<L: Lanes>(&mut self, lanes: L, workers: Workers, boxes: &[Row], pairs: &mut Vec<[u32; 2]>) -> u32 {
+        self.find_sifted((lanes, workers), boxes, &|_| {}, pairs)
+    }
+
+    /// Like [`find`](Self::find), without the pairs that `sieve` drops from some lists of them. It must judge each pair
+    /// alone, and keep their order. Those need no sorting then.
+    pub fn find_sifted<L: Lanes>(
+        &mut self,
+        (lanes, workers): (L, Workers),
+        boxes: &[Row],
+        sieve: &(dyn Fn(&mut Vec<[u32; 2]>) + Sync),
+        pairs: &mut Vec<[u32; 2]>,
+    ) -> u32 {
         if boxes.len() <= few::FEW * L::WIDTH {
             pairs.clear();
-            let each = (0..boxes.len()).map(|index| [index, index + 1]);
+            let each = boxes.iter().enumerate().map(|(index, &area)| (index as u32, area, index + 1));
             few::each_pair(lanes, &mut self.blocks, boxes, each, |index, other| pairs.push([index, other]));
+            sieve(pairs);
             return 0;
         }
-        let (grid, budget) = (Grid::fit(lanes, boxes), 32 * boxes.len() + (1 << 18));
+        let (grid, budget) = (Grid::fit((lanes, workers), boxes, &mut self.extents), 32 * boxes.len() + (1 << 18));
         let parts = workers.parts(boxes.len(), BAND);
         let is_whole = parts == 1 && boxes.len() <= 2 * slabs::SLAB;
         if !is_whole {
@@ -55,25 +71,32 @@ impl PairFinder {
             // Growing by steps would leave the allocator with holes as large as the list.
             band.pairs.reserve(part.range.len());
             if is_whole {
-                return band.find(lanes, boxes, grid, 0..grid.strips, budget);
+                band.find(lanes, boxes, grid, 0..grid.strips, budget);
+            } else {
+                for slab in self.slabs.band(part.index, parts) {
+                    band.find_in(lanes, boxes, grid, (&self.slabs, slab), budget);
+                }
             }
-            for slab in self.slabs.band(part.index, parts) {
-                band.find_in(lanes, boxes, grid, (&self.slabs, slab), budget);
-            }
+            band.found = band.pairs.len();
+            sieve(&mut band.pairs);
         });
-        let found: usize = bands.map(|(_, band)| band.pairs.len()).sum();
+        let found: usize = bands.map(|(_, band)| band.found).sum();
         self.orders.resize_with(self.orders.len().max(1), Default::default);
         if parts > 1 && found <= budget {
             lend_to_first(pairs, &mut self.orders, |order| &mut order.pairs);
             let orders = workers.share_with(&mut self.orders, [boxes.len(), BAND], (), |part, (), order| {
-                order.take(self.bands[..parts].iter().map(|band| &band.pairs[..]), part.range.clone());
+                order.take(lanes, self.bands[..parts].iter().map(|band| &band.pairs[..]), part.range.clone());
                 order.sort(lanes, part.range);
             });
             orders.for_each(|(index, order)| take_part(pairs, &mut order.pairs, index));
             return 0;
         }
         let (order, found_pairs) = (&mut self.orders[0], &mut self.bands[0].pairs);
-        let crowded = if found > budget { crowded::find(boxes, found_pairs) } else { 0 };
+        let mut crowded = 0;
+        if found > budget {
+            crowded = crowded::find(boxes, found_pairs);
+            sieve(found_pairs);
+        }
         core::mem::swap(&mut order.pairs, found_pairs);
         order.sort(lanes, 0..boxes.len());
         core::mem::swap(&mut order.pairs, found_pairs);
@@ -94,18 +117,19 @@ impl PairFinder {
             self.find(lanes, workers, boxes, pairs);
             return pairs.retain(|&[a, b]| is_chosen(a) || is_chosen(b));
         }
-        pairs.clear();
-        few::each_pair(
-            lanes,
-            &mut self.blocks,
-            boxes,
-            chosen.iter().map(|&index| [index as usize, 0]),
-            |index, other| {
+        lend_to_first(pairs, &mut self.scans, |scan| &mut scan.pairs);
+        let scans = workers.share_with(&mut self.scans, [boxes.len(), BAND], (), |part, (), scan| {
+            let (each, first) =
+                (chosen.iter().map(|&index| (index, boxes[index as usize], 0)), part.range.start as u32);
+            scan.pairs.clear();
+            few::each_pair(lanes, &mut scan.blocks, &boxes[part.range], each, |index, place| {
+                let other = first + place;
                 if other > index || !is_chosen(other) {
-                    pairs.push([index.min(other), index.max(other)]);
+                    scan.pairs.push([index.min(other), index.max(other)]);
                 }
-            },
-        );
+            });
+        });
+        scans.for_each(|(index, scan)| take_part(pairs, &mut scan.pairs, index));
         pairs.sort_unstable();
     }
 }

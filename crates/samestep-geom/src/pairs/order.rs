@@ -1,21 +1,20 @@
 //! Putting pairs in order: a counting sort by the first index, then each pair's rank among the few that share it.
 
-use crate::sort::list_marked;
+use crate::sort::{count_keys, place_by_counts};
 use alloc::vec::Vec;
 use core::ops::Range;
-use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH};
+use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, whole_batch};
 
 /// More pairs than this with one first index are sorted, since ranking them takes quadratic time.
 const LONG: usize = 16;
 
-/// So many pairs are sifted at a time that they stay in the cache.
+/// Room is made for so many pairs at a time.
 const BLOCK: usize = 1024;
 
 /// One thread's working memory.
 #[derive(Default)]
 pub struct Order {
     pub pairs: Vec<[u32; 2]>,
-    chosen: Vec<u32>,
     counts: Vec<u32>,
     long: Vec<Range<usize>>,
     /// The first and the second indices, by the first, between paddings of [`LONG`].
@@ -24,13 +23,23 @@ pub struct Order {
 
 impl Order {
     /// Replaces `pairs` with those of the lists whose first index is among `firsts`.
-    pub fn take<'a>(&mut self, lists: impl Iterator<Item = &'a [[u32; 2]]>, firsts: Range<usize>) {
-        self.pairs.clear();
-        let is_ours = |pair: &[u32; 2]| pair[0].wrapping_sub(firsts.start as u32) < firsts.len() as u32;
+    pub fn take<'a, L: Lanes>(&mut self, lanes: L, lists: impl Iterator<Item = &'a [[u32; 2]]>, firsts: Range<usize>) {
+        let mut len = 0;
         for block in lists.flat_map(|list| list.chunks(BLOCK)) {
-            list_marked(&mut self.chosen, block.len(), |run| block[run].iter().map(is_ours));
-            self.pairs.extend(self.chosen.iter().map(|&place| block[place as usize]));
+            self.pairs.resize(self.pairs.len().max(len + block.len() + L::WIDTH), [0; 2]);
+            let pairs = &mut self.pairs[..];
+            lanes.enter(
+                #[inline(always)]
+                || {
+                    for batch in block.chunks(L::WIDTH) {
+                        let ends = Fx::load_pairs(lanes, whole_batch::<L, _>(batch, [u32::MAX; 2], &mut None));
+                        let is_ours = ends[0].above(firsts.start as i32 - 1) & ends[0].below(firsts.end as i32);
+                        len += is_ours.list(ends, &mut pairs[len..]);
+                    }
+                },
+            );
         }
+        self.pairs.truncate(len);
     }
 
     /// Sorts `pairs`, whose first indices are among `firsts`.
@@ -76,29 +85,18 @@ impl Order {
             column[..LONG].fill(-1);
             column[end..].fill(-1);
         }
-        self.counts.clear();
-        self.counts.resize(range.len(), 0);
+        let key = |pair: &[u32; 2]| pair[0] as usize - range.start;
+        count_keys(&self.pairs, &mut self.counts, range.len(), key);
         self.long.clear();
-        let ([firsts, seconds], counts) = (self.columns.each_mut().map(|column| &mut column[..]), &mut self.counts[..]);
-        for pair in &self.pairs {
-            counts[pair[0] as usize - range.start] += 1;
+        if self.counts.iter().fold(0, |all, count| all | count) > LONG as u32 {
+            let counts = self.counts.iter().map(|&count| count as usize);
+            let runs = counts.scan(0, |end, count| Some(core::mem::replace(end, *end + count)..*end));
+            self.long.extend(runs.filter(|run| run.len() > LONG));
         }
-        let mut end = LONG;
-        for (first, count) in (range.start as i32..).zip(&mut *counts) {
-            let start = end;
-            end += core::mem::replace(count, start as u32) as usize;
-            // Filling a fixed length spares a branch. Later runs and the padding mend the excess.
-            firsts[start..start + LONG / 2].fill(first);
-            if end - start > LONG / 2 {
-                firsts[start..end].fill(first);
-                self.long.extend((end - start > LONG).then_some(start..end));
-            }
-        }
-        firsts[end..].fill(-1);
-        for &[first, second] in &self.pairs {
-            let place = &mut counts[first as usize - range.start];
-            seconds[core::mem::replace(place, *place + 1) as usize] = second as i32;
-        }
+        let [firsts, seconds] = self.columns.each_mut().map(|column| &mut column[LONG..end]);
+        place_by_counts(&self.pairs, &mut self.counts, key, |place, &[first, second]| {
+            (firsts[place], seconds[place]) = (first as i32, second as i32);
+        });
         self.long.iter().for_each(|run| seconds[run.clone()].sort_unstable());
     }
 }

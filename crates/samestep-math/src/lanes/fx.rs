@@ -185,6 +185,30 @@ impl<L: Lanes, const Q: u32> Fx<L, Q> {
 }
 
 impl<L: Lanes> Fx<L, 0> {
+    /// Reads one byte a lane.
+    #[inline(always)]
+    pub fn load_bytes(lanes: L, from: &[u8]) -> Self {
+        let mut values = [0; MAX_WIDTH];
+        values.iter_mut().zip(&from[..L::WIDTH]).for_each(|(value, &byte)| *value = byte.into());
+        Self::load(lanes, &values)
+    }
+
+    /// Reads one pair a lane, as [`Mask::list`] writes them.
+    #[inline(always)]
+    pub fn load_pairs(lanes: L, pairs: &[[u32; 2]]) -> [Self; 2] {
+        let mut columns = [[0; MAX_WIDTH]; 2];
+        for (lane, &[first, second]) in pairs[..L::WIDTH].iter().enumerate() {
+            (columns[0][lane], columns[1][lane]) = (first as i32, second as i32);
+        }
+        [Self::load(lanes, &columns[0]), Self::load(lanes, &columns[1])]
+    }
+
+    /// Writes the low byte of each lane.
+    #[inline(always)]
+    pub fn store_bytes(self, to: &mut [u8]) {
+        to[..L::WIDTH].iter_mut().zip(self.to_array()).for_each(|(byte, value)| *byte = value as u8);
+    }
+
     /// In the format that rows are fastest to find by.
     #[inline(always)]
     pub fn as_index(self) -> Fx<L, 1> {
@@ -235,6 +259,13 @@ impl<L: Lanes> Mask<L> {
     #[inline(always)]
     pub fn list(self, [first, second]: [Fx<L, 0>; 2], pairs: &mut [[u32; 2]]) -> usize {
         self.0.lanes.list(self.0.raw, [first.raw, second.raw], pairs)
+    }
+
+    /// Lists the value of each lane where it holds, and returns how many. It may spoil the first `WIDTH` places.
+    #[inline(always)]
+    pub fn keep(self, value: Fx<L, 0>, to: &mut [i32]) -> usize {
+        value.lanes.store(value.lanes.pack(self.0.raw, value.raw), to);
+        self.bits().count_ones() as usize
     }
 
     /// Whether it holds in some lane.

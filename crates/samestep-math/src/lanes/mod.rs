@@ -9,6 +9,7 @@ mod boxes;
 mod columns;
 mod fx;
 mod level;
+mod listing;
 mod newton;
 mod plain;
 #[cfg(feature = "parallel")]
@@ -24,8 +25,9 @@ pub use boxes::boxes_in;
 pub use columns::{Batch, Batches, Column, Table};
 pub use fx::{Fx, Mask, Product, Vec2};
 pub use level::{Engine, Kernel, SimdLevel, UnknownSimdLevel};
+pub use listing::Listing;
 pub use plain::{ONE_LANE, Plain};
-pub use rows::{SharedRows, prefetch};
+pub use rows::{SharedRows, gather_ends, prefetch};
 pub use workers::{Part, Split, Workers, lend_to_first, take_part};
 
 /// The most lanes of any implementation.
@@ -33,6 +35,20 @@ pub const MAX_WIDTH: usize = 16;
 
 /// Sixteen bytes that are gathered into, or scattered from, one lane of four vectors.
 pub type Row = [i32; 4];
+
+/// The first `WIDTH` items. If there are fewer, they are filled up in `spare`.
+#[inline(always)]
+pub fn whole_batch<'a, L: Lanes, T: Copy>(items: &'a [T], filler: T, spare: &'a mut Option<[T; MAX_WIDTH]>) -> &'a [T] {
+    items.get(..L::WIDTH).unwrap_or_else(
+        #[inline(always)]
+        || {
+            core::hint::cold_path();
+            let batch = spare.insert([filler; MAX_WIDTH]);
+            batch[..items.len()].copy_from_slice(items);
+            &batch[..L::WIDTH]
+        },
+    )
+}
 
 /// A way to compute on `WIDTH` 32-bit integers at once. A value of the type proves that the processor can.
 ///
@@ -61,6 +77,8 @@ pub trait Lanes: Copy + Send + Sync {
     /// Puts the first `WIDTH` rows.
     fn write_rows(self, values: [Self::Int; 4], rows: &mut [Row]);
 
+    /// Moves the lanes of `mask` to the front, in order. The others may hold anything.
+    fn pack(self, mask: Self::Int, value: Self::Int) -> Self::Int;
     /// Writes the lanes of `mask` to the front, in order, and returns how many. It may spoil the first `WIDTH` pairs.
     fn list(self, mask: Self::Int, values: [Self::Int; 2], pairs: &mut [[u32; 2]]) -> usize;
 

@@ -98,6 +98,16 @@ impl<const N: usize> Lanes for Plain<N> {
     }
 
     #[inline(always)]
+    fn pack(self, mask: [i32; N], mut value: [i32; N]) -> [i32; N] {
+        let mut count = 0;
+        for lane in 0..N {
+            value[count] = value[lane];
+            count += usize::from(mask[lane] < 0);
+        }
+        value
+    }
+
+    #[inline(always)]
     fn list(self, mask: [i32; N], [first, second]: [[i32; N]; 2], pairs: &mut [[u32; 2]]) -> usize {
         (0..N).fold(0, |count, lane| {
             pairs[count] = [first[lane] as u32, second[lane] as u32];

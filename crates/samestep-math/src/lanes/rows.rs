@@ -52,6 +52,30 @@ pub(super) fn gather<L: Lanes, const Q: u32>(lanes: L, rows: &[Row], index: &[i3
     unsafe { gather_from::<L, Q>(lanes, rows.as_ptr(), reachable(rows), index) }
 }
 
+/// The rows of the first indices of `WIDTH` pairs, and those of the second, each as [`Lanes::gather`] gives them.
+#[inline(always)]
+pub fn gather_ends<L: Lanes>(lanes: L, rows: &[Row], pairs: &[[u32; 2]]) -> [[L::Int; 4]; 2] {
+    // SAFETY: the two integer types have one layout.
+    let flat = unsafe { core::slice::from_raw_parts(pairs[..L::WIDTH].as_ptr().cast::<i32>(), 2 * L::WIDTH) };
+    let len = reachable(rows);
+    let halves = [Checked::<0>::new(lanes, flat, len), Checked::<0>::new(lanes, &flat[L::WIDTH..], len)];
+    let row = {
+        // SAFETY: the index was checked, and all the rows are borrowed.
+        #[inline(always)]
+        |place: usize| unsafe { &*rows.as_ptr().byte_add(halves[place / L::WIDTH].offset::<L>(place % L::WIDTH)) }
+    };
+    [
+        lanes.pick(
+            #[inline(always)]
+            |lane| row(2 * lane),
+        ),
+        lanes.pick(
+            #[inline(always)]
+            |lane| row(2 * lane + 1),
+        ),
+    ]
+}
+
 /// Rows to read and write, of which threads may hold [aliases](Self::alias).
 pub struct SharedRows<'a>(*mut Row, u32, PhantomData<&'a mut [Row]>);
 

@@ -97,6 +97,7 @@ impl<S: Native> Lanes for Vector<S> {
         less(a: S::i32s, b: S::i32s) -> S::i32s = a.simd_lt(b).to_vector();
         equal(a: S::i32s, b: S::i32s) -> S::i32s = a.simd_eq(b).to_vector();
         select(mask: S::i32s, yes: S::i32s, no: S::i32s) -> S::i32s = mask.simd_lt(0).select(yes, no);
+        pack(mask: S::i32s, value: S::i32s) -> S::i32s = value.compress(mask.simd_lt(0));
         bits(mask: S::i32s) -> u32 = mask.simd_lt(0).to_bitmask() as u32;
         any_reaches(a: S::i32s, limit: u32) -> bool = a.bitcast::<S::u32s>().simd_ge(limit).any_true();
         add_wide(a: Self::Wide, b: Self::Wide) -> Self::Wide = [a[0] + b[0], a[1] + b[1]];

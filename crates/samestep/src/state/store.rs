@@ -67,6 +67,10 @@ fn shift_down<T>(items: &mut [T], gap: usize) {
 
 /// Moves all but the last `gap` items to the back, in order.
 fn shift_up<T>(items: &mut [T], gap: usize) {
+    // A short rotation is one block move.
+    if gap <= 2 {
+        return items.rotate_right(gap);
+    }
     (gap..items.len()).rev().for_each(|to| items.swap(to - gap, to));
 }
 

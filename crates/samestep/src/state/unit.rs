@@ -52,6 +52,12 @@ impl Unit {
         self.thickness_and_role as u8
     }
 
+    /// The mass, and the thickness above the role's byte.
+    #[inline]
+    pub fn raw(self) -> [i32; 2] {
+        [self.mass as i32, self.thickness_and_role as i32]
+    }
+
     /// As the model's. It is a disc's radius.
     #[inline]
     pub fn thickness(self) -> i32 {

@@ -166,6 +166,7 @@ pub fn sensed(a: &Proxy, b: &Proxy) -> Contact {
 }
 
 /// The deeper point, or the middle of two that are as deep.
+#[inline]
 pub fn hit_point(manifold: &Manifold) -> [i32; 2] {
     let ([p, q], [gap, other_gap]) = (manifold.points, manifold.gaps);
     // Halving the difference, not the sum, rounds alike anywhere in the world.

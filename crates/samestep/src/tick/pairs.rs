@@ -31,6 +31,16 @@ fn take_while<'a, T>(list: &mut &'a [T], early: impl Fn(&T) -> bool) -> &'a [T] 
     taken
 }
 
+fn filter(pairs: &mut Vec<[u32; 2]>, proxies: &Proxies) {
+    let (list, mut kept) = (&mut pairs[..], 0);
+    for i in 0..list.len() {
+        let [a, b] = list[i];
+        list[kept] = [a, b];
+        kept += usize::from(proxies.list[a as usize].meets(&proxies.list[b as usize]));
+    }
+    pairs.truncate(kept);
+}
+
 impl Pairs {
     pub fn find<L: Lanes>(
         &mut self,
@@ -39,27 +49,20 @@ impl Pairs {
         proxies: &Proxies,
         counters: &mut Counters,
     ) {
-        let crowded = self.finder.find(lanes, workers, &proxies.bounds[..proxies.awake], &mut self.list);
-        counters.crowded = crowded.max(proxies.crowded);
-        if !proxies.all_meet {
-            self.filter(proxies);
-        }
+        let sieve = |pairs: &mut Vec<[u32; 2]>| {
+            if !proxies.all_meet {
+                filter(pairs, proxies);
+            }
+        };
+        let boxes = &proxies.bounds[..proxies.awake];
+        counters.crowded =
+            self.finder.find_sifted((lanes, workers), boxes, &sieve, &mut self.list).max(proxies.crowded);
         if !proxies.compounds.is_empty() {
             self.order_compounds(proxies);
         }
         self.add_resting(proxies);
         self.drop_linked(state, proxies);
         counters.pairs = self.list.len() as u32;
-    }
-
-    fn filter(&mut self, proxies: &Proxies) {
-        let (list, mut kept) = (&mut self.list[..], 0);
-        for i in 0..list.len() {
-            let [a, b] = list[i];
-            list[kept] = [a, b];
-            kept += usize::from(proxies.list[a as usize].meets(&proxies.list[b as usize]));
-        }
-        self.list.truncate(kept);
     }
 
     /// Orders each body's pairs by the second proxy, and drops those within the body.

@@ -21,7 +21,7 @@ pub struct Slots {
 
 /// Notes the bodies' ids, and returns whether any differs from what was there.
 #[inline]
-pub fn note_ids(ids: &mut [u32], bodies: &[Body]) -> bool {
+fn note_ids(ids: &mut [u32], bodies: &[Body]) -> bool {
     let each = ids.iter_mut().zip(bodies);
     each.fold(0, |changed, (id, body)| changed | (core::mem::replace(id, body.id().0) ^ body.id().0)) != 0
 }
@@ -33,7 +33,7 @@ impl Slots {
         });
     }
 
-    /// For a stage that reads all `count` bodies anyway. `note` does as [`note_ids`].
+    /// For a stage that reads all `count` bodies anyway. `note` writes their ids, and tells whether any changed.
     #[inline]
     pub fn index_with(&mut self, count: usize, note: impl FnOnce(&mut [u32]) -> bool) {
         let resized = self.ids.len() != count;

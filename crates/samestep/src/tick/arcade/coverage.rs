@@ -3,8 +3,8 @@
 use super::units::{BLOCK, Units};
 use crate::{
     Aabb,
-    geom::{Tree, sort::list_marked},
-    lanes::{Fx, Lanes, Row},
+    geom::{Tree, pairs::batch_of, sort::list_where},
+    lanes::{Fx, Lanes, Listing, Row},
     state::{Index, proxy::Placed},
 };
 use alloc::{sync::Arc, vec::Vec};
@@ -21,6 +21,9 @@ const MANY: u16 = u16::MAX;
 /// The units drift, so the cells are laid out afresh this often.
 const LIFE: u8 = 16;
 
+/// A collider with its box, and whether it sleeps.
+type Drawn = (Aabb, Arc<Placed>, bool);
+
 /// It only ever says yes too often, so no result depends on it.
 #[derive(Default)]
 pub struct Coverage {
@@ -36,8 +39,7 @@ pub struct Coverage {
     /// What a box whose lower left corner is in the cell may meet: nothing (0), one collider (its place, from 1), or
     /// [`MANY`]. Empty if it is `MANY` everywhere.
     cells: Vec<u16>,
-    /// Each with whether it sleeps.
-    colliders: Vec<(Aabb, Arc<Placed>, bool)>,
+    colliders: Vec<Drawn>,
     shift: u32,
     columns: usize,
     /// The widest and tallest box that the cells answer for.
@@ -126,23 +128,15 @@ impl Coverage {
         [step(x, self.area[0]), step(y, self.area[1])]
     }
 
-    #[inline]
-    fn mark_for(&self, bounds: Row) -> u16 {
-        let [x, y] = self.cell(bounds[0], bounds[1]);
-        let mark = self.cells.get(y.saturating_mul(self.columns).saturating_add(x)).copied().unwrap_or(MANY);
-        if (size_of(bounds) > self.size) | (x >= self.columns) { MANY } else { mark }
-    }
-
-    /// Lists which of a [`BLOCK`] of boxes may meet a resting collider's.
-    pub fn list_near<L: Lanes>(&self, lanes: L, boxes: &[Row], near: &mut Vec<u32>) {
-        // Past the last cell, unless it is found.
-        let mut places = [-1; BLOCK];
+    /// Lists which of a [`BLOCK`] of boxes may meet a resting collider's: each one's cell, above its place.
+    pub fn list_near<L: Lanes>(&self, lanes: L, boxes: &[Row], near: &mut Listing<i32>) {
+        let mut places = [0; BLOCK];
+        let last = [self.columns, self.cells.len() / self.columns.max(1)].map(|cells| cells as i32 - 1);
         lanes.enter(
             #[inline(always)]
             || {
-                let last = [self.columns, self.cells.len() / self.columns.max(1)].map(|cells| cells as i32 - 1);
-                for (boxes, places) in boxes.chunks_exact(L::WIDTH).zip(places.chunks_exact_mut(L::WIDTH)) {
-                    let [left, bottom, right, top] = lanes.read_rows(boxes).map(|side| Fx::<L, 0>::new(lanes, side));
+                for (at, places) in (0..boxes.len()).step_by(L::WIDTH).zip(places.chunks_exact_mut(L::WIDTH)) {
+                    let [left, bottom, right, top] = batch_of(lanes, boxes, at);
                     let x = (left - left.of(self.area[0])).shifted_down(self.shift);
                     let y = (bottom - left.of(self.area[1])).shifted_down(self.shift);
                     let large = (right - left).max(top - bottom).above(self.size);
@@ -152,37 +146,33 @@ impl Coverage {
                 }
             },
         );
-        let mark = |&place: &i32| self.cells.get(place as u32 as usize).copied().unwrap_or(MANY);
-        list_marked(near, boxes.len(), |run| places[run].iter().map(|place| mark(place) != 0));
-        let mut kept = 0;
-        for nth in 0..near.len() {
-            let unit = near[nth] as usize;
-            let only = self.colliders.get(usize::from(mark(&places[unit])) - 1).filter(|_| mark(&places[unit]) != MANY);
-            near[kept] = unit as u32;
-            kept += usize::from(only.is_none_or(|only| only.0.overlaps(Aabb::from_raw(boxes[unit]))));
+        let cells = &self.cells[..];
+        for place in &mut places[..boxes.len()] {
+            *place = cells.get(*place as u32 as usize).copied().unwrap_or(MANY).into();
         }
-        near.truncate(kept);
+        list_where(
+            lanes,
+            (near, boxes.len()),
+            (0..).step_by(L::WIDTH).zip(places.chunks_exact(L::WIDTH)),
+            #[inline(always)]
+            |(at, marks)| {
+                let mark = Fx::<L, 0>::load(lanes, marks);
+                (mark.above(0), mark.doubled(BLOCK.ilog2()) | Fx::counting(lanes, at))
+            },
+        );
+        let (mut kept, entries) = (0, &mut near[..]);
+        for nth in 0..entries.len() {
+            let (entry, (place, only)) = (entries[nth], self.open(entries[nth]));
+            entries[kept] = entry;
+            kept += usize::from(only.is_none_or(|only| only.0.overlaps(Aabb::from_raw(boxes[place]))));
+        }
+        near.set_len(kept);
     }
 
-    /// Whether `test` holds for some resting collider that overlaps the box, given with whether it sleeps.
-    #[inline]
-    pub fn any_overlapping(
-        &self,
-        index: &Index,
-        bounds: Row,
-        mut test: impl FnMut(&Arc<Placed>, bool) -> bool,
-    ) -> bool {
-        let area = Aabb::from_raw(bounds);
-        match self.mark_for(bounds) {
-            0 => false,
-            MANY => {
-                index.sleepers.any_overlapping(area, |_, placed| test(placed, true))
-                    || index.fixed.any_overlapping(area, |_, placed| test(placed, false))
-            }
-            mark => {
-                let (bounds, placed, sleeps) = &self.colliders[usize::from(mark) - 1];
-                bounds.overlaps(area) && test(placed, *sleeps)
-            }
-        }
+    /// The place of a [listed](Self::list_near) box, and the only collider that it meets, unless the trees must tell.
+    #[inline(always)]
+    pub fn open(&self, entry: i32) -> (usize, Option<&Drawn>) {
+        let (mark, place) = (entry as usize / BLOCK, entry as usize % BLOCK);
+        (place, self.colliders.get(mark.wrapping_sub(1)).filter(|_| mark != usize::from(MANY)))
     }
 }

@@ -7,6 +7,7 @@
 
 mod constraints;
 mod coverage;
+mod discs;
 mod hulls;
 mod lending;
 mod neighbours;
@@ -14,7 +15,9 @@ mod output;
 mod passes;
 mod plans;
 mod relax;
+mod transfer;
 mod units;
+mod wall_pairs;
 mod walls;
 
 use super::{events, merge_into, slots::Slots};
@@ -58,20 +61,20 @@ impl Crowd {
         units.muster(cpu, state, slots);
         events::end_departed(state, slots, report);
 
+        walls.finder.find(cpu, state, slots, units);
         neighbours.find(cpu, units);
-        walls.find(cpu, state, slots, units);
         units.start(cpu);
         neighbours.sift(state, slots, units);
         neighbours.collide(cpu, state, slots, units);
         if resolves {
             cpu.1.both(&mut || neighbours.passes.arrange(cpu.1, &neighbours.contacts, units.fixed()), &mut || {
-                walls.link(state, slots, units);
+                walls.link(cpu.0, state, slots, units);
                 walls.passes.arrange(cpu.1, &walls.contacts, units.fixed());
             });
             neighbours.passes.run(cpu, &mut neighbours.contacts, units, (Pass::WarmStart, 0));
             walls.passes.run(cpu, &mut walls.contacts, units, (Pass::WarmStart, 0));
         } else {
-            walls.link(state, slots, units);
+            walls.link(cpu.0, state, slots, units);
             neighbours.contacts.ends.iter_mut().chain(&mut walls.contacts.ends).for_each(|ends| ends[2] = 0);
         }
         lending.lend(state, units);
@@ -103,8 +106,8 @@ impl Crowd {
         if *resolves {
             walls.guard(units);
         }
-        output.list(cpu.1, (state, all, units), [&neighbours.contacts, &walls.contacts], next, report);
-        units.advance(cpu.1, state, all, report);
+        output.list(cpu, (state, all, units), [&neighbours.contacts, &walls.contacts], next, report);
+        units.advance(cpu, state, all, report);
         report.counters.pairs = report.counters.pairs.saturating_add(neighbours.count() + walls.count());
         report.counters.crowded = report.counters.crowded.max(neighbours.crowded);
         lending.add_woken(cpu.1, state, all, report);

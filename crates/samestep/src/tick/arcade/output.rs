@@ -1,14 +1,14 @@
 //! From solved arcade contacts to those that are kept, and to hits.
 
 use super::{
-    constraints::{Constraints, SHARE, fate},
+    constraints::{Constraints, SHARE, fate, key_between},
     merge_into,
     units::{BLOCK, Units},
 };
 use crate::{
     GeometryPoint, Hit, ImpulseMagnitude, Speed, UnitVec2,
-    geom::{height, manifold::Features, sort::list_marked},
-    lanes::{Workers, lend_to_first, prefetch, take_part},
+    geom::{height, manifold::Features},
+    lanes::{Fx, Lanes, Listing, Workers, lend_to_first, prefetch, take_part},
     report::Report,
     round,
     state::{
@@ -38,16 +38,15 @@ struct Run {
     kept: Vec<Contact>,
     hits: Vec<Hit>,
     /// The contacts that may be hits.
-    struck: Vec<u32>,
-    /// Places in a block.
-    chosen: Vec<u32>,
+    struck: Listing<i32>,
+    chosen: Listing<i32>,
 }
 
 impl Output {
     /// Merges both lists into `next` and the report. The bodies must still have the velocities that they started with.
-    pub fn list(
+    pub fn list<L: Lanes>(
         &mut self,
-        workers: Workers,
+        (lanes, workers): (L, Workers),
         (state, slots, units): (&State, &Slots, &Units),
         [between, with_walls]: [&Constraints; 2],
         next: &mut Vec<Contact>,
@@ -57,15 +56,19 @@ impl Output {
         next.reserve((units.fixed() / 2).saturating_sub(next.len()));
         for contacts in [with_walls, between] {
             // Those that come first are written first, so that no others have to make way for them.
-            let first = (contacts.len() > 0).then(|| key_of(contacts, slots, 0));
+            let first = contacts
+                .fates
+                .iter()
+                .position(|fate| fate & fate::SPARE == 0)
+                .map(|first| key_of(contacts, slots, first));
             let (early, late) =
                 next.split_at(next.partition_point(|other| first.is_none_or(|first| other.key < first)));
             self.late.clear();
             self.late.extend_from_slice(late);
             let early = early.len();
             lend_to_first(next, &mut self.runs, |run| &mut run.kept);
-            let runs = workers.share_with(&mut self.runs, [contacts.len(), SHARE], (), |part, (), run| {
-                run.keep(contacts, slots, if part.index == 0 { early } else { 0 }, part.range);
+            let runs = workers.share_with(&mut self.runs, [contacts.fates.len(), SHARE], (), |part, (), run| {
+                run.keep(lanes, contacts, slots, if part.index == 0 { early } else { 0 }, part.range);
                 run.list_hits((state, slots, units), contacts);
             });
             for (index, run) in runs {
@@ -75,7 +78,7 @@ impl Output {
             merge_into(next, &self.late, |contact| contact.key);
             let key = |hit: &Hit| ContactKey::new([hit.a.handle.id, hit.b.handle.id], hit.colliders);
             merge_into(&mut report.hits, &self.hits, key);
-            report.counters.contacts = report.counters.contacts.saturating_add(contacts.len() as u32);
+            report.counters.contacts = report.counters.contacts.saturating_add(contacts.count);
         }
     }
 }
@@ -83,33 +86,54 @@ impl Output {
 #[inline(always)]
 fn key_of(contacts: &Constraints, slots: &Slots, contact: usize) -> ContactKey {
     let [a, b, ..] = contacts.ends[contact];
-    let between_units = || ContactKey::new([slots.id(a as usize), slots.id(b as usize)], [0; 2]);
-    contacts.keys.get(contact).copied().unwrap_or_else(between_units)
+    contacts.keys.get(contact).copied().unwrap_or_else(|| key_between(slots.ids(), [a as u32, b as u32]))
 }
 
 impl Run {
     /// Lists from `start` on the contacts that touch, and notes those of them that are new and took an impulse.
-    fn keep(&mut self, contacts: &Constraints, slots: &Slots, start: usize, range: Range<usize>) {
+    fn keep<L: Lanes>(&mut self, lanes: L, contacts: &Constraints, slots: &Slots, start: usize, range: Range<usize>) {
         self.kept.truncate(start);
-        self.struck.clear();
+        self.struck.set_len(0);
         for first in range.clone().step_by(4 * BLOCK) {
-            let block = first..range.end.min(first + 4 * BLOCK);
-            let (ends, fates) = (&contacts.ends[block.clone()], &contacts.fates[block]);
-            let each =
-                |run: Range<usize>| ends[run.clone()].iter().zip(&fates[run]).map(|(ends, &fate)| (ends[2] > 0, fate));
-            let touches =
-                |(pushed, fate): (bool, u8)| (fate & fate::SPARE == 0) & ((fate & fate::TOUCHES != 0) | pushed);
-            list_marked(&mut self.chosen, fates.len(), |run| each(run).map(touches));
-            self.kept.extend(self.chosen.iter().map(|&place| Contact {
-                key: key_of(contacts, slots, first + place as usize),
-                impulses: [ends[place as usize][2] / 4, 0, 0],
+            self.choose(lanes, contacts, first..range.end.min(first + 4 * BLOCK));
+            let (ends, keys, ids) = (&contacts.ends[..], &contacts.keys[..], slots.ids());
+            let chosen = self.chosen.iter().map(|&contact| (contact as usize, ends[contact as usize]));
+            let kept = |key, impulse: i32| Contact {
+                key,
+                impulses: [impulse >> 2, 0, 0],
                 features: ONE_POINT,
                 touch: Touch::Solid,
-            }));
-            let is_new = |fate: &u8| fate & (fate::SPARE | fate::NEW) == fate::NEW;
-            list_marked(&mut self.chosen, fates.len(), |run| each(run).map(|(pushed, fate)| pushed & is_new(&fate)));
-            self.struck.extend(self.chosen.iter().map(|&place| first as u32 + place));
+            };
+            if keys.is_empty() {
+                self.kept.extend(
+                    chosen.map(|(_, [a, b, impulse, _])| kept(key_between(ids, [a as u32, b as u32]), impulse)),
+                );
+            } else {
+                self.kept.extend(chosen.map(|(contact, ends)| kept(keys[contact], ends[2])));
+            }
         }
+    }
+
+    fn choose<L: Lanes>(&mut self, lanes: L, contacts: &Constraints, block: Range<usize>) {
+        let (mut kept, mut struck) = (0, self.struck.len());
+        let (ends, fates) = (&contacts.ends[block.clone()], &contacts.fates[block.clone()]);
+        let (chosen, hits) =
+            (self.chosen.room(block.len() + L::WIDTH), self.struck.room(struck + block.len() + L::WIDTH));
+        lanes.enter(
+            #[inline(always)]
+            || {
+                let batches = ends.chunks_exact(L::WIDTH).zip(fates.chunks_exact(L::WIDTH));
+                for (at, (ends, fates)) in (0..).step_by(L::WIDTH).zip(batches) {
+                    let (fates, ends) = (Fx::load_bytes(lanes, fates), lanes.read_rows(ends));
+                    let (pushed, real) = (Fx::<L, 20>::new(lanes, ends[2]).above(0), !fates.has(fate::SPARE.into()));
+                    let contact = Fx::counting(lanes, block.start + at);
+                    kept += (real & (pushed | fates.has(fate::TOUCHES.into()))).keep(contact, &mut chosen[kept..]);
+                    struck += (real & pushed & fates.has(fate::NEW.into())).keep(contact, &mut hits[struck..]);
+                }
+            },
+        );
+        self.chosen.set_len(kept);
+        self.struck.set_len(struck);
     }
 
     fn list_hits(&mut self, scene: (&State, &Slots, &Units), contacts: &Constraints) {

@@ -7,17 +7,14 @@ use super::{
     units::{CACHED, Units},
 };
 use crate::{
-    geom::sort::list_marked,
-    lanes::{Lanes, MAX_WIDTH, Plain, SharedRows, Workers},
-    tick::{
-        pad,
-        solver::{Colouring, Groups, Link, Place},
-    },
+    geom::sort::list_where,
+    lanes::{Fx, Lanes, Listing, MAX_WIDTH, Plain, SharedRows, Workers},
+    tick::solver::{Colouring, Groups, Link, Place},
 };
 use alloc::vec::Vec;
 
 /// The fewest contacts of one colour that are worth a thread.
-const SHARE: usize = 2048;
+const SHARE: usize = 512;
 
 /// So many contacts are looked through at a time that the chosen ones stay in the cache.
 const BLOCK: usize = 2048;
@@ -27,34 +24,47 @@ pub struct Passes {
     colouring: Colouring,
     /// The two slots of each contact, in the colouring's order.
     slots: Vec<[u32; 2]>,
+    /// In the same order, and on for a batch.
+    fates: Vec<u8>,
     threads: Vec<Thread>,
 }
 
 #[derive(Default)]
 #[repr(align(64))]
 struct Thread {
-    chosen: Vec<u32>,
-    contacts: Vec<i32>,
+    /// For a block of contacts: the [stamps](stamp) of their units.
+    stamps: Vec<u8>,
+    contacts: Listing<i32>,
     /// The slots of the contacts that it changed.
-    changed: Vec<[u32; 2]>,
+    changed: Listing<[u32; 2]>,
 }
 
 /// A pass and its number, from 0 for the warm start.
 pub type Turn = (Pass, u8);
 
+/// What a unit is stirred with in the pass of this number. One that comes round again only costs a needless look.
+fn stamp(number: u8) -> u8 {
+    1 << (number % 8)
+}
+
 impl Passes {
     /// Gives the contacts their colours.
     pub fn arrange(&mut self, workers: Workers, contacts: &Constraints, fixed: usize) {
-        let links = contacts.ends.iter().enumerate().map(|(contact, &[a, b, ..])| {
-            Link::new(contact as u32, [a as u32, b as u32], [a as usize != fixed, true], 0)
+        let links = contacts.ends[..contacts.len()].iter().enumerate().map(|(contact, &[a, b, ..])| {
+            Link::new(contact as u32, [a as u32, b as u32], [a as usize != fixed, b as usize != fixed], 0)
         });
         self.colouring.arrange::<Plain<1>>(links, fixed, (Groups::WHOLE, Workers::ONE), 0);
         self.slots.resize(contacts.len(), [0; 2]);
-        workers.share(contacts.len(), SHARE, &mut self.slots[..], |part, slots| {
-            let ends = self.colouring.order[part.range].iter().map(|&contact| contacts.ends[contact as usize]);
-            slots.iter_mut().zip(ends).for_each(|(slots, [a, b, ..])| *slots = [a as u32, b as u32]);
+        self.fates.resize(contacts.len() + MAX_WIDTH, 0);
+        workers.share(contacts.len(), SHARE, (&mut self.slots[..], &mut self.fates[..]), |part, (slots, fates)| {
+            let (all_ends, all_fates) = (&contacts.ends[..contacts.len()], &contacts.fates[..]);
+            for (&contact, (slots, fate)) in self.colouring.order[part.range].iter().zip(slots.iter_mut().zip(fates)) {
+                let [a, b, ..] = all_ends[contact as usize];
+                (*slots, *fate) = ([a as u32, b as u32], all_fates[contact as usize]);
+            }
             0
         });
+        self.colouring.order.extend([0; MAX_WIDTH]);
     }
 
     /// Returns whether it changed anything.
@@ -68,22 +78,23 @@ impl Passes {
         let (fixed, rows, mut changed) = (units.fixed() as i32, units.speeds.len(), false);
         let (ends, speeds) = (SharedRows::new(&mut contacts.ends), SharedRows::new(&mut units.speeds));
         for places in self.colouring.colours(0).each() {
-            let (colour, slots) = (&self.colouring.order[places.clone()], &self.slots[places]);
-            let threads = workers.share_with(&mut self.threads, [colour.len(), SHARE], (), |part, (), thread| {
+            let threads = workers.share_with(&mut self.threads, [places.len(), SHARE], (), |part, (), thread| {
                 #[expect(unsafe_code, reason = "threads write to disjoint rows of one list")]
                 // SAFETY: a unit is in one contact of a colour, no other body is written, and each part has its own sink.
                 let (ends, speeds) = unsafe { (ends.alias(), speeds.alias()) };
                 let mut lists = Lists { rows: &contacts.rows, ends, speeds, fixed };
-                thread.changed.clear();
-                for block in colour[part.range.clone()].chunks(BLOCK).zip(slots[part.range].chunks(BLOCK)) {
-                    thread.choose(block, &contacts.fates, &units.stirred, turn);
-                    thread.solve(lanes, &mut lists, block.1, (turn.0, Place::new(0, part.index, rows)));
+                thread.changed.set_len(0);
+                let end = places.start + part.range.end;
+                for first in (places.start + part.range.start..end).step_by(BLOCK) {
+                    let block = (&self.colouring.order[first..], &self.fates[first..]);
+                    thread.choose(lanes, &self.slots[first..end.min(first + BLOCK)], block, &units.stirred, turn);
+                    thread.solve(lanes, &mut lists, (turn.0, Place::new(0, part.index, rows)));
                 }
             });
             // Threads that marked as they went would fight over every cache line.
             for (_, thread) in threads {
-                let stirred = &mut units.stirred[..];
-                thread.changed.as_flattened().iter().for_each(|&slot| stirred[slot as usize] = turn.1 + 1);
+                let (stirred, stamp) = (&mut units.stirred[..], stamp(turn.1));
+                thread.changed.as_flattened().iter().for_each(|&slot| stirred[slot as usize] = stamp);
                 changed |= !thread.changed.is_empty();
             }
         }
@@ -91,40 +102,71 @@ impl Passes {
     }
 }
 
+/// The length of `stirred` is a power of two, so that no index needs a check.
+#[inline(never)]
+fn read_stamps(slots: &[[u32; 2]], stirred: &[u8], stamps: &mut [u8]) {
+    let Some(last) = stirred.len().checked_sub(1) else { return };
+    for (stamp, &[a, b]) in stamps.iter_mut().zip(slots) {
+        *stamp = stirred[a as usize & last] | stirred[b as usize & last];
+    }
+}
+
 impl Thread {
-    fn choose(&mut self, (contacts, slots): (&[i32], &[[u32; 2]]), fates: &[u8], stirred: &[u8], (pass, number): Turn) {
-        let is_stirred = |&[a, b]: &[u32; 2]| (stirred[a as usize] >= number) | (stirred[b as usize] >= number);
-        let has = |fate: u8| move |&contact: &i32| fates[contact as usize] & fate != 0;
-        let (chosen, count) = (&mut self.chosen, contacts.len());
-        match pass {
-            Pass::WarmStart => list_marked(chosen, count, |run| contacts[run].iter().map(has(fate::LOADED))),
-            Pass::First => list_marked(chosen, count, |run| {
-                let both = contacts[run.clone()].iter().zip(&slots[run]);
-                both.map(|(contact, slots)| has(fate::PRESSING)(contact) | is_stirred(slots))
-            }),
-            Pass::Overshoot | Pass::Exact => list_marked(chosen, count, |run| slots[run].iter().map(is_stirred)),
-        }
-        self.contacts.clear();
-        self.contacts.extend(chosen.iter().map(|&place| contacts[place as usize]));
+    fn choose<L: Lanes>(
+        &mut self,
+        lanes: L,
+        slots: &[[u32; 2]],
+        (contacts, fates): (&[i32], &[u8]),
+        stirred: &[u8],
+        (pass, number): Turn,
+    ) {
+        let (marks, wanted) = if pass == Pass::WarmStart {
+            (fates, fate::LOADED)
+        } else {
+            self.stamps.resize(BLOCK, 0);
+            read_stamps(slots, stirred, &mut self.stamps);
+            if pass == Pass::First {
+                let each = self.stamps[..slots.len()].iter_mut().zip(fates);
+                each.for_each(|(mark, fate)| *mark |= stamp(number) * u8::from(fate & fate::PRESSING != 0));
+            }
+            (&self.stamps[..], stamp(number - 1) | stamp(number))
+        };
+        list_where(
+            lanes,
+            (&mut self.contacts, slots.len()),
+            marks.chunks_exact(L::WIDTH).zip(contacts.chunks_exact(L::WIDTH)),
+            #[inline(always)]
+            move |(marks, contacts)| {
+                let marks = Fx::load_bytes(lanes, marks);
+                ((marks & marks.of(wanted.into())).above(0), Fx::load(lanes, contacts))
+            },
+        );
     }
 
-    fn solve<L: Lanes>(&mut self, lanes: L, lists: &mut Lists, pairs: &[[u32; 2]], pass: (Pass, Place)) {
-        pad::<L>(&mut self.contacts);
-        let mut len = self.changed.len();
-        self.changed.resize(len + self.contacts.len(), [0; 2]);
+    fn solve<L: Lanes>(&mut self, lanes: L, lists: &mut Lists, pass: (Pass, Place)) {
+        if self.contacts.is_empty() {
+            return;
+        }
+        let (mut len, contacts) = (self.changed.len(), self.contacts.padded::<L>());
+        let (changes, is_large) = (self.changed.room(len + contacts.len()), lists.fixed as usize > CACHED);
         lanes.enter(
             #[inline(always)]
             || {
-                for (at, batch) in (0..).step_by(L::WIDTH).zip(self.contacts.chunks_exact(L::WIDTH)) {
-                    if lists.fixed as usize > CACHED {
-                        let later = (at + 2 * MAX_WIDTH..self.chosen.len()).take(L::WIDTH);
-                        later.for_each(|nth| lists.prefetch(self.contacts[nth], pairs[self.chosen[nth] as usize]));
+                // Each batch is read one turn early, since finding its units has to wait for that.
+                let mut next = relax::Batch::read(lanes, contacts, lists);
+                for at in (0..contacts.len()).step_by(L::WIDTH) {
+                    let batch = next;
+                    if is_large {
+                        lists.prefetch::<L>(&contacts[at..]);
                     }
-                    let (slots, changed) = relax::solve(lanes, batch, lists, pass);
-                    len += changed.list(slots, &mut self.changed[len..]);
+                    if at + L::WIDTH < contacts.len() {
+                        next = relax::Batch::read(lanes, &contacts[at + L::WIDTH..], lists);
+                    }
+                    let (slots, changed) = batch.solve(lanes, &contacts[at..], lists, pass);
+                    len += changed.list(slots, &mut changes[len..]);
                 }
             },
         );
-        self.changed.truncate(len);
+        self.changed.set_len(len);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     geom::tolerance::{MARGIN, SLOP},
-    lanes::{Fx, Lanes, MAX_WIDTH, Mask, ONE_LANE, Row, Vec2},
+    lanes::{Fx, Lanes, Listing, MAX_WIDTH, Mask, ONE_LANE, Row, Vec2},
     state::unit::role,
     tick::solver::changed,
 };
@@ -46,35 +46,33 @@ fn outruns<L: Lanes>(travel: Vec2<L, 16>, thickness: Fx<L, 16>) -> Mask<L> {
 /// Whether a plan that contacts have not changed yet goes more than half the inner radius.
 #[inline]
 pub fn is_fast([vx, vy, x, y]: Row, thickness: i32) -> bool {
+    if vx.unsigned_abs().max(vy.unsigned_abs()) >> 14 < thickness as u32 / 4 && x.abs().max(y.abs()) < thickness / 4 {
+        return false;
+    }
     let (pushed, thickness) = (|raw| to_travel(to_solver(Fx::splat(ONE_LANE, raw))), Fx::splat(ONE_LANE, thickness));
     (outruns(Vec2::splat(ONE_LANE, [x, y]), thickness) | outruns(Vec2::new(pushed(vx), pushed(vy)), thickness)).any()
 }
 
-/// Turns the velocities after and before free motion into `count` plans, with their discs' boxes.
-pub fn make<L: Lanes>(lanes: L, count: usize, discs: &[Row], plans: &mut [Row], boxes: &mut [Row]) {
-    lanes.enter(
-        #[inline(always)]
-        || {
-            for at in (0..count).step_by(L::WIDTH) {
-                let (disc, mut plan) = (lanes.read_rows(&discs[at..]), lanes.read_rows(&plans[at..]));
-                let reach = Fx::<L, 16>::new(lanes, disc[3]) + Fx::splat(lanes, MARGIN / 2);
-                let mut bounds = plan;
-                for axis in 0..2 {
-                    let (after, before) =
-                        (Fx::<L, 24>::new(lanes, plan[axis]), Fx::<L, 24>::new(lanes, plan[axis + 2]));
-                    // A body that touches nothing goes as far as the rigid solver's substeps would take it.
-                    let free: Fx<L, 16> =
-                        (before * Fx::<L, 9>::splat(lanes, 3) + after * Fx::<L, 9>::splat(lanes, 5)).round();
-                    let (pushed, centre) = (to_travel(to_solver(after)), Fx::new(lanes, disc[axis]));
-                    plan[axis + 2] = free.raw;
-                    bounds[axis] = (centre - reach + free.min(pushed).min(free.of(0))).raw;
-                    bounds[axis + 2] = (centre + reach + free.max(pushed).positive()).raw;
-                }
-                lanes.write_rows(plan, &mut plans[at..]);
-                lanes.write_rows(bounds, &mut boxes[at..]);
-            }
-        },
-    );
+/// A disc's raw thickness.
+#[inline(always)]
+pub fn thickness_of<L: Lanes>(lanes: L, disc: [L::Int; 4]) -> Fx<L, 16> {
+    Fx::new(lanes, disc[3]).shifted_down(u8::BITS) & Fx::splat(lanes, (1 << 24) - 1)
+}
+
+/// Turns the velocities after and before free motion into plans, and gives their discs' boxes.
+#[inline(always)]
+pub fn make<L: Lanes>(lanes: L, disc: [L::Int; 4], mut plan: [L::Int; 4]) -> ([L::Int; 4], [L::Int; 4]) {
+    let (reach, mut bounds) = (thickness_of(lanes, disc) + Fx::splat(lanes, MARGIN / 2), plan);
+    for axis in 0..2 {
+        let (after, before) = (Fx::<L, 24>::new(lanes, plan[axis]), Fx::<L, 24>::new(lanes, plan[axis + 2]));
+        // A body that touches nothing goes as far as the rigid solver's substeps would take it.
+        let free: Fx<L, 16> = (before * Fx::<L, 9>::splat(lanes, 3) + after * Fx::<L, 9>::splat(lanes, 5)).round();
+        let (pushed, centre) = (to_travel(to_solver(after)), Fx::new(lanes, disc[axis]));
+        plan[axis + 2] = free.raw;
+        bounds[axis] = (centre - reach + free.min(pushed).min(free.of(0))).raw;
+        bounds[axis + 2] = (centre + reach + free.max(pushed).positive()).raw;
+    }
+    (plan, bounds)
 }
 
 /// The rows of speeds that some plans start the solver with, in whole batches. None is lent yet.
@@ -97,23 +95,25 @@ pub fn start<L: Lanes>(lanes: L, plans: &[Row], speeds: &mut [Row]) {
 /// never reaches a wall that it had no contact with.
 pub fn settle<L: Lanes>(
     lanes: L,
-    chosen: &[u32],
+    chosen: &mut Listing<i32>,
     (roles, discs, speeds): (&[u8], &[Row], &[Row]),
     plans: &mut [Row],
 ) -> u32 {
+    let (count, chosen) = (chosen.len() as i32, chosen.padded::<L>());
+    let any_lent = roles.iter().fold(0, |all, role| all | role) & role::LENT != 0;
     lanes.enter(
         #[inline(always)]
         || {
             let mut saturations = 0;
-            for batch in chosen.chunks(L::WIDTH) {
-                let (mut slots, mut lent) = ([0; MAX_WIDTH], [0; MAX_WIDTH]);
-                for lane in 0..L::WIDTH {
-                    let slot = batch[lane.min(batch.len() - 1)];
-                    (slots[lane], lent[lane]) = (slot as i32, roles[slot as usize].into());
+            for (at, slots) in (0..).step_by(L::WIDTH).zip(chosen.chunks_exact(L::WIDTH)) {
+                let mut lent = [0; MAX_WIDTH];
+                if any_lent {
+                    lent.iter_mut().zip(slots).for_each(|(lent, &slot)| *lent = roles[slot as usize].into());
                 }
-                let lent = Fx::<L, 0>::load(lanes, &lent).has(role::LENT.into());
-                let (mut plan, now) = (lanes.gather(plans, &slots), lanes.gather(speeds, &slots));
-                let thickness = Fx::<L, 16>::new(lanes, lanes.gather(discs, &slots)[3]);
+                let (lent, slots) =
+                    (Fx::<L, 0>::load(lanes, &lent).has(role::LENT.into()), Fx::<L, 0>::load(lanes, slots));
+                let (mut plan, now) = (slots.gather(plans), slots.gather(speeds));
+                let thickness = thickness_of(lanes, slots.gather(discs));
                 let first = [first_speeds(lanes, plan, 0, lent), first_speeds(lanes, plan, 1, lent)];
                 let planned = [to_travel(first[0][1]), to_travel(first[1][1])];
                 let untouched = first[0][1].eq(Fx::new(lanes, now[2])) & first[1][1].eq(Fx::new(lanes, now[3]));
@@ -124,14 +124,14 @@ pub fn settle<L: Lanes>(
                     let (velocity, clamped) =
                         changed(Fx::new(lanes, plan[axis]), Fx::new(lanes, now[axis]) - first[axis][0]);
                     plan[axis] = velocity.raw;
-                    saturations += (clamped.bits() & ((1 << batch.len()) - 1)).count_ones();
+                    saturations += (clamped & Fx::<L, 0>::counting(lanes, at).below(count)).bits().count_ones();
 
                     let (planned, start) = (planned[axis], planned[axis].only(swept));
                     let solved = to_travel(Fx::new(lanes, now[axis + 2]));
                     let solved = solved.max(planned.min(start) - aside).min(planned.max(start) + aside);
                     plan[axis + 2] = untouched.select(Fx::new(lanes, plan[axis + 2]), solved).raw;
                 }
-                lanes.scatter(plan, plans, &slots);
+                slots.scatter(plan, plans);
             }
             saturations
         },

@@ -7,7 +7,7 @@
 use super::plans::TRAVEL_SHIFT;
 use crate::{
     geom::tolerance::{MARGIN, SLOP},
-    lanes::{Fx, Lanes, Mask, ONE_LANE, Row, SharedRows, Vec2, prefetch},
+    lanes::{Fx, Lanes, MAX_WIDTH, Mask, ONE_LANE, Row, SharedRows, Vec2, prefetch},
     tick::solver::Place,
     tuning::{MAX_PUSH_OUT, MAX_SPEED},
 };
@@ -50,13 +50,10 @@ pub fn presses<L: Lanes>(gap: Fx<L, 16>, parting: Fx<L, 16>) -> Mask<L> {
 ///
 /// A crowd under load is too deep for the passes alone to open it. So there, units keep a quarter of the push-out.
 #[inline(always)]
-pub fn slack(gap: i32, load: i32) -> i32 {
+pub fn slack<L: Lanes>(gap: Fx<L, 16>, load: Fx<L, 20>) -> Fx<L, 20> {
     const { assert!(MAX_PUSH_OUT / 4 < 1 << (2 * TRAVEL_SHIFT)) };
-    if (-MARGIN..MAX_SPEED >> TRAVEL_SHIFT).contains(&gap) {
-        return gap << TRAVEL_SHIFT;
-    }
-    let gap = Fx::<_, 20>::splat(ONE_LANE, gap).capped(MAX_SPEED >> TRAVEL_SHIFT).doubled(TRAVEL_SHIFT);
-    gap.get() | (push_out(gap, MARGIN).get() / 4).min(load) >> TRAVEL_SHIFT
+    let gap = gap.capped(MAX_SPEED >> TRAVEL_SHIFT).doubled(TRAVEL_SHIFT).reread();
+    gap | push_out(gap, MARGIN).shifted_down(2).min(load).shifted_down(TRAVEL_SHIFT)
 }
 
 /// In each problem, how fast the two may close; negative if they must part.
@@ -120,58 +117,75 @@ pub struct Lists<'a> {
 }
 
 impl Lists<'_> {
-    /// Asks for the cache lines of a contact between these slots.
+    /// Asks for the cache lines of later batches than the first of `contacts`: their own rows, then their units'.
     #[inline(always)]
-    pub fn prefetch(&self, contact: i32, [a, b]: [u32; 2]) {
-        prefetch(self.rows.as_ptr().wrapping_add(contact as usize));
-        self.ends.prefetch(contact);
-        self.speeds.prefetch(a as i32);
-        self.speeds.prefetch(b as i32);
+    pub fn prefetch<L: Lanes>(&self, contacts: &[i32]) {
+        let batch = |ahead: usize| contacts.get(ahead..ahead + L::WIDTH).unwrap_or_default();
+        for &contact in batch(2 * MAX_WIDTH) {
+            prefetch(self.rows.as_ptr().wrapping_add(contact as usize));
+            self.ends.prefetch(contact);
+        }
+        for contact in batch(MAX_WIDTH) {
+            let [[a], [b], ..] = self.ends.gather::<_, 0>(ONE_LANE, &[*contact]);
+            self.speeds.prefetch(a);
+            self.speeds.prefetch(b);
+        }
     }
 }
 
-/// Solves a batch of contacts that share no unit, but for repeats. Returns the rows written, and where they changed.
-#[inline(always)]
-pub fn solve<L: Lanes>(
-    lanes: L,
-    contacts: &[i32],
-    Lists { rows, ends, speeds, fixed }: &mut Lists,
-    (pass, place): (Pass, Place),
-) -> ([Fx<L, 0>; 2], Mask<L>) {
-    let ([nx, ny, slack, share], [from, to, impulses @ ..]) =
-        (lanes.gather(rows, contacts), ends.gather::<L, 0>(lanes, contacts));
-    let (normal, share, slots) =
-        (Vec2::from_raw(lanes, nx, ny), Fx::new(lanes, share), [Fx::new(lanes, from), Fx::new(lanes, to)]);
-    let (a, b) = (
-        speeds.gather::<L, 1>(lanes, &slots[0].as_index().to_array()),
-        speeds.gather::<L, 1>(lanes, &slots[1].as_index().to_array()),
-    );
-    let allowed = allowed(Fx::new(lanes, slack));
-    let mut kept = Problem {
-        ends: [Vec2::from_raw(lanes, a[0], a[1]), Vec2::from_raw(lanes, b[0], b[1])],
-        impulse: Fx::new(lanes, impulses[0]),
-        allowed: allowed[0],
-    };
-    let mut moving = Problem {
-        ends: [Vec2::from_raw(lanes, a[2], a[3]), Vec2::from_raw(lanes, b[2], b[3])],
-        impulse: Fx::new(lanes, impulses[1]),
-        allowed: allowed[1],
-    };
-    // They differ only near an overlap.
-    let same = kept.equals(&moving);
-    let mut change = kept.solve(pass, normal, share);
-    if same {
-        moving = kept;
-    } else {
-        change = change | moving.solve(pass, normal, share);
+/// The two rows of some contacts that share no unit, but for repeats.
+#[derive(Clone, Copy)]
+pub struct Batch<L: Lanes>([L::Int; 4], [L::Int; 4]);
+
+impl<L: Lanes> Batch<L> {
+    #[inline(always)]
+    pub fn read(lanes: L, contacts: &[i32], lists: &Lists) -> Self {
+        Self(lanes.gather(lists.rows, contacts), lists.ends.gather::<L, 0>(lanes, contacts))
     }
-    ends.scatter::<L, 0>(lanes, [from, to, kept.impulse.raw, moving.impulse.raw], contacts);
-    // Writing a row that has not changed would take its cache line from another thread.
-    let same = change.eq(change.of(0));
-    let slots = [place.targets(slots[0], same | slots[0].eq(slots[0].of(*fixed))), place.targets(slots[1], same)];
-    for end in 0..2 {
-        let row = [kept.ends[end].x.raw, kept.ends[end].y.raw, moving.ends[end].x.raw, moving.ends[end].y.raw];
-        speeds.scatter::<L, 1>(lanes, row, &slots[end].as_index().to_array());
+
+    /// Returns the rows written, and where they changed.
+    #[inline(always)]
+    pub fn solve(
+        self,
+        lanes: L,
+        contacts: &[i32],
+        Lists { ends, speeds, fixed, .. }: &mut Lists,
+        (pass, place): (Pass, Place),
+    ) -> ([Fx<L, 0>; 2], Mask<L>) {
+        let Self([nx, ny, slack, share], [from, to, impulses @ ..]) = self;
+        let (normal, share, slots) =
+            (Vec2::from_raw(lanes, nx, ny), Fx::new(lanes, share), [Fx::new(lanes, from), Fx::new(lanes, to)]);
+        let (a, b) = (
+            speeds.gather::<L, 1>(lanes, &slots[0].as_index().to_array()),
+            speeds.gather::<L, 1>(lanes, &slots[1].as_index().to_array()),
+        );
+        let allowed = allowed(Fx::new(lanes, slack));
+        let mut kept = Problem {
+            ends: [Vec2::from_raw(lanes, a[0], a[1]), Vec2::from_raw(lanes, b[0], b[1])],
+            impulse: Fx::new(lanes, impulses[0]),
+            allowed: allowed[0],
+        };
+        let mut moving = Problem {
+            ends: [Vec2::from_raw(lanes, a[2], a[3]), Vec2::from_raw(lanes, b[2], b[3])],
+            impulse: Fx::new(lanes, impulses[1]),
+            allowed: allowed[1],
+        };
+        // They differ only near an overlap.
+        let same = kept.equals(&moving);
+        let mut change = kept.solve(pass, normal, share);
+        if same {
+            moving = kept;
+        } else {
+            change = change | moving.solve(pass, normal, share);
+        }
+        ends.scatter::<L, 0>(lanes, [from, to, kept.impulse.raw, moving.impulse.raw], contacts);
+        // Writing a row that has not changed would take its cache line from another thread.
+        let same = change.eq(change.of(0));
+        let slots = [place.targets(slots[0], same | slots[0].eq(slots[0].of(*fixed))), place.targets(slots[1], same)];
+        for end in 0..2 {
+            let row = [kept.ends[end].x.raw, kept.ends[end].y.raw, moving.ends[end].x.raw, moving.ends[end].y.raw];
+            speeds.scatter::<L, 1>(lanes, row, &slots[end].as_index().to_array());
+        }
+        (slots, !same)
     }
-    (slots, !same)
 }

@@ -1,22 +1,17 @@
 //! The awake bodies as the arcade stage sees them, and the way back to the state.
 
-use super::plans;
+use super::{
+    plans,
+    transfer::{self, Block},
+};
 use crate::{
-    Aabb, Body, BodyId, Filter, LinearVelocity,
-    geom::{Hull, sort::list_marked, tolerance::MARGIN},
-    lanes::{Lanes, MAX_WIDTH, Part, Row, Workers},
+    Aabb, Body, BodyId, Filter,
+    geom::{Hull, sort::list_where, tolerance::MARGIN},
+    lanes::{Fx, Lanes, Listing, MAX_WIDTH, ONE_LANE, Part, Row, Workers, lend_to_first, take_part},
     report::Report,
     round,
-    state::{
-        State,
-        body::{Course, Motion, is_within},
-        unit::role,
-    },
-    tick::{
-        slots::{Slots, note_ids},
-        solver::{free_velocity, is_far_from_limit, saturated, sinks},
-    },
-    tuning::{STILL_TICKS, STILL_TRAVEL},
+    state::{State, unit::role},
+    tick::{slots::Slots, solver::sinks},
 };
 use alloc::vec::Vec;
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -27,9 +22,6 @@ pub const SHARE: usize = 1024;
 /// The rows of more units than this are mostly outside a core's own cache.
 pub const CACHED: usize = 1 << 15;
 
-/// The processor stops reading ahead at the end of each page, so bodies are asked for this many in advance.
-const AHEAD: usize = 24;
-
 /// So many bodies are read at a time that their rows stay in the cache.
 pub const BLOCK: usize = 256;
 
@@ -38,7 +30,7 @@ pub const BLOCK: usize = 256;
 #[derive(Default)]
 pub struct Units {
     pub roles: Vec<u8>,
-    /// The centre, the raw mass and the raw thickness.
+    /// The centre, the raw mass, and the raw thickness above the role's byte.
     pub discs: Vec<Row>,
     /// At Q20, the velocity to end the tick with, and the one to move at. Only the second undoes overlaps, so a
     /// push-out is no bounce.
@@ -47,7 +39,7 @@ pub struct Units {
     pub plans: Vec<Row>,
     /// All that the body may cover on its way.
     pub boxes: Vec<Row>,
-    /// 0 until a contact changes its speeds; then the number of the next pass. In the end, whether it moved.
+    /// 0 until a contact changes its speeds; then the stamp of that pass.
     pub stirred: Vec<u8>,
     /// The filter of the first unit.
     common: Filter,
@@ -56,8 +48,20 @@ pub struct Units {
     /// Whether some unit is no disc.
     pub any_shaped: bool,
     saturations: u32,
-    /// Each thread's stirred units.
-    chosen: Vec<Vec<u32>>,
+    runs: Vec<Run>,
+}
+
+/// One thread's units.
+#[derive(Default)]
+struct Run {
+    /// Places in a block.
+    chosen: Listing<i32>,
+    moved: Vec<BodyId>,
+}
+
+#[inline(always)]
+fn thickness(disc: Row) -> i32 {
+    plans::thickness_of(ONE_LANE, disc.map(|value| [value])).get()
 }
 
 /// A unit's collider, placed.
@@ -77,51 +81,13 @@ fn box_of(body: &Body) -> Aabb {
     bounds.swept(travel).grown(arc.min(body.model.core_reach.into()) as i32).grown(MARGIN / 2)
 }
 
-/// Fills in each body's role and disc, and in its plan the velocities after and before free motion. Returns how many
-/// met the limit.
-fn read(bodies: &[Body], gravity: [i32; 2], roles: &mut [u8], discs: &mut [Row], plans: &mut [Row]) -> u32 {
-    let ([fall_x, fall_y], mut saturations) = (gravity.map(|pull| round::shift(pull.into(), 6) as i32), 0);
-    for (body, (role, (disc, plan))) in bodies.iter().zip(roles.iter_mut().zip(discs.iter_mut().zip(plans))) {
-        body.prefetch(AHEAD);
-        let (motion, unit) = (&body.motion, body.model.unit());
-        let ([x, y], [vx, vy]) = (motion.centre.raw(), motion.velocity.raw());
-        (*role, *disc) = (unit.role(), [x, y, unit.mass as i32, unit.thickness()]);
-        let is_free = motion.push[0] | motion.push[1] == 0;
-        if is_far_from_limit([vx, vy])
-            & is_free
-            & (unit.role() & (role::UNIT | role::OWN_FALL) == role::UNIT)
-            & (motion.course == Course::Steady)
-        {
-            *plan = [vx + fall_x, vy + fall_y, vx, vy];
-        } else if unit.role() != 0 && motion.course == Course::Steady {
-            let [x, y, _] = free_velocity(body, gravity);
-            let (after, clamped) = saturated([x, y, 0]);
-            (*plan, saturations) = ([after[0], after[1], vx, vy], saturations + u32::from(clamped));
-        } else {
-            (*role, *disc, *plan) = (0, [0; 4], [0; 4]);
-        }
-    }
-    saturations
-}
-
-/// Returns whether it met the edge of the world.
-#[inline(always)]
-fn move_unit(motion: &mut Motion, role: u8, [vx, vy, x, y]: Row) -> bool {
-    const TRAVEL: i32 = STILL_TRAVEL as i32;
-    let is_still =
-        is_within(x, TRAVEL) && is_within(y, TRAVEL) && is_within(vx, TRAVEL << 14) && is_within(vy, TRAVEL << 14);
-    motion.still = if is_still && role & role::CAN_SLEEP != 0 { (motion.still + 1).min(STILL_TICKS) } else { 0 };
-    (motion.velocity, motion.push) = (LinearVelocity::from_raw([vx, vy]), [0; 3]);
-    motion.travel([x, y])
-}
-
 /// Replaces the box that a body would have as a disc.
 #[inline(never)]
-fn mend_box(body: &Body, role: u8, [x, y, _, radius]: Row, bounds: &mut Row) {
+fn mend_box(body: &Body, role: u8, disc @ [x, y, ..]: Row, bounds: &mut Row) {
     if role == 0 {
         return *bounds = box_of(body).raw();
     }
-    let (real, disc) = (place(body).view().bounds().raw(), Aabb::point([x, y]).grown(radius).raw());
+    let (real, disc) = (place(body).view().bounds().raw(), Aabb::point([x, y]).grown(thickness(disc)).raw());
     *bounds = core::array::from_fn(|side| bounds[side] - disc[side] + real[side]);
 }
 
@@ -129,6 +95,13 @@ impl Units {
     /// The slot of what cannot move.
     pub fn fixed(&self) -> usize {
         self.roles.len()
+    }
+
+    /// Changes it in both places.
+    #[inline]
+    pub fn set_role(&mut self, slot: usize, role: u8) {
+        self.roles[slot] = role;
+        self.discs[slot][3] = self.discs[slot][3] & !0xff | i32::from(role);
     }
 
     /// The roles of all of them together.
@@ -141,10 +114,16 @@ impl Units {
         self.filters.get(slot).copied().unwrap_or(self.common)
     }
 
+    /// In raw metres. It is a disc's radius.
+    #[inline]
+    pub fn thickness(&self, slot: usize) -> i32 {
+        thickness(self.discs[slot])
+    }
+
     /// A unit's collider, placed.
     #[inline]
     pub fn hull(&self, awake: &[Body], slot: usize) -> Hull {
-        let [x, y, _, radius] = self.discs[slot];
+        let ([x, y, ..], radius) = (self.discs[slot], self.thickness(slot));
         if self.roles[slot] & role::SHAPED == 0 { Hull::from_rows([[x, y, 0, 0]], radius) } else { place(&awake[slot]) }
     }
 
@@ -159,7 +138,7 @@ impl Units {
             list[count..].fill([0; 4]);
         }
         self.stirred.clear();
-        self.stirred.resize(rows, 0);
+        self.stirred.resize(rows.next_power_of_two(), 0);
         let renumbered = AtomicBool::new(false);
         slots.index_with(count, |ids| {
             let lists = ((ids, &mut self.roles[..]), &mut self.discs[..], &mut self.boxes[..], &mut self.plans[..]);
@@ -167,9 +146,9 @@ impl Units {
                 let (mut saturations, mut changed) = (0, false);
                 for (at, bodies) in (0..).step_by(BLOCK).zip(awake[part.range].chunks(BLOCK)) {
                     let (roles, discs) = (&mut roles[at..][..bodies.len()], &mut discs[at..]);
-                    saturations += read(bodies, gravity, roles, discs, &mut plans[at..]);
-                    changed |= note_ids(&mut ids[at..], bodies);
-                    plans::make(lanes, bodies.len(), discs, &mut plans[at..], &mut boxes[at..]);
+                    let block = Block { roles, discs, plans: &mut plans[at..], boxes: &mut boxes[at..] };
+                    let (clamped, renumbered) = transfer::read(lanes, bodies, gravity, block, &mut ids[at..]);
+                    (saturations, changed) = (saturations + clamped, changed | renumbered);
                     let is_disc = |role: u8| role & (role::UNIT | role::SHAPED) == role::UNIT;
                     if !roles.iter().fold(true, |all, &role| all & is_disc(role)) {
                         for (slot, &role) in roles.iter().enumerate().filter(|unit| !is_disc(*unit.1)) {
@@ -187,7 +166,7 @@ impl Units {
         self.boxes.truncate(count);
         for slot in state.joints.awake.iter().flat_map(|joint| [joint.id.a, joint.id.b]).filter_map(|id| slots.get(id))
         {
-            self.roles[slot] = 0;
+            self.set_role(slot, 0);
         }
         let roles = self.all_roles();
         self.any_shaped = roles & role::SHAPED != 0;
@@ -228,8 +207,9 @@ impl Units {
     }
 
     /// Whether a unit goes more than half its inner radius in this tick.
+    #[inline]
     pub fn is_fast(&self, slot: usize) -> bool {
-        plans::is_fast(self.plans[slot], self.discs[slot][3])
+        plans::is_fast(self.plans[slot], self.thickness(slot))
     }
 
     /// What the contacts have added to a unit's Q20 velocity so far.
@@ -250,14 +230,20 @@ impl Units {
     pub fn settle<L: Lanes>(&mut self, (lanes, workers): (L, Workers)) {
         let saturations = AtomicU32::new(self.saturations);
         let _ = workers.share_with(
-            &mut self.chosen,
+            &mut self.runs,
             [self.roles.len(), SHARE],
             &mut self.plans[..],
-            |part, plans, chosen| {
+            |part, plans, Run { chosen, .. }| {
                 for (at, first) in (0..).step_by(SHARE).zip(part.range.clone().step_by(SHARE)) {
-                    let stirred = &self.stirred[first..part.range.end.min(first + SHARE)];
-                    list_marked(chosen, stirred.len(), |run| stirred[run].iter().map(|&pass| pass != 0));
-                    let rows = (&self.roles[first..], &self.discs[first..], &self.speeds[first..]);
+                    let count = SHARE.min(part.range.end - first);
+                    list_where(
+                        lanes,
+                        (chosen, count),
+                        (0..).step_by(L::WIDTH).zip(self.stirred[first..].chunks_exact(L::WIDTH)),
+                        #[inline(always)]
+                        |(at, stirred)| (Fx::load_bytes(lanes, stirred).above(0), Fx::counting(lanes, at)),
+                    );
+                    let rows = (&self.roles[first..first + count], &self.discs[first..], &self.speeds[first..]);
                     match plans::settle(lanes, chosen, rows, &mut plans[at..]) {
                         0 => {}
                         count => _ = saturations.fetch_add(count, Relaxed),
@@ -269,31 +255,23 @@ impl Units {
     }
 
     /// Writes the new positions and velocities to the state, and lists the units that moved.
-    pub fn advance(&mut self, workers: Workers, state: &mut State, slots: &Slots, report: &mut Report) {
-        let at_edge = workers.share(
-            self.roles.len(),
-            SHARE,
-            (&mut state.bodies.awake[..], &mut self.stirred[..]),
-            |part, (awake, moved)| {
-                let (units, mut at_edge) = (self.roles[part.range.clone()].iter().zip(&self.plans[part.range]), 0);
-                for ((body, moved), (&role, &plan)) in awake.iter_mut().zip(moved).zip(units) {
-                    body.prefetch(AHEAD);
-                    *moved = u8::from(role != 0 && plan[2] | plan[3] != 0);
-                    if role != 0 {
-                        at_edge += u32::from(move_unit(&mut body.motion, role, plan));
-                    }
+    pub fn advance<L: Lanes>(&mut self, cpu: (L, Workers), state: &mut State, slots: &Slots, report: &mut Report) {
+        let ((lanes, workers), at_edge) = (cpu, AtomicU32::new(0));
+        lend_to_first(&mut report.moved, &mut self.runs, |run| &mut run.moved);
+        let awake = &mut state.bodies.awake[..];
+        let runs = workers.share_with(&mut self.runs, [self.roles.len(), SHARE], awake, |part, awake, run| {
+            run.moved.clear();
+            for (first, bodies) in part.range.step_by(BLOCK).zip(awake.chunks_mut(BLOCK)) {
+                let slots_of_block = first..first + bodies.len();
+                let lists = (&self.roles[slots_of_block.clone()], &self.discs[first..], &self.plans[first..]);
+                match transfer::write(lanes, bodies, lists, (&slots.ids()[slots_of_block], &mut run.moved)) {
+                    0 => {}
+                    count => _ = at_edge.fetch_add(count, Relaxed),
                 }
-                at_edge
-            },
-        );
-        report.moved.clear();
-        for (ids, moved) in slots.ids().chunks(32).zip(self.stirred.chunks(32)) {
-            if moved.iter().fold(1, |all, moved| all & moved) == 1 {
-                report.moved.extend(ids.iter().map(|&id| BodyId(id)));
-            } else {
-                report.list_moved(ids.iter().zip(moved).map(|(&id, &moved)| (BodyId(id), moved != 0)));
             }
-        }
-        report.counters.saturations = report.counters.saturations.saturating_add(self.saturations + at_edge);
+        });
+        runs.for_each(|(index, run)| take_part(&mut report.moved, &mut run.moved, index));
+        let saturations = self.saturations + at_edge.into_inner();
+        report.counters.saturations = report.counters.saturations.saturating_add(saturations);
     }
 }

@@ -25,7 +25,7 @@ use crate::{
     state::State,
 };
 pub use advance::changed;
-pub use bodies::{Bodies, free_velocity, is_far_from_limit, saturated, spin_for_turn, steady_sweep};
+pub use bodies::{Bodies, free_velocity, saturated, spin_for_turn, steady_sweep};
 pub use colour::{Colouring, Link, Place, sinks};
 pub use contact_rows::ContactRows;
 pub use ends::share_of_first;
