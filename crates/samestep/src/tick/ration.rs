@@ -16,6 +16,16 @@ pub struct Ration {
 }
 
 impl Ration {
+    /// Takes in what another has spent.
+    pub fn add(&mut self, other: Self) {
+        self.spent = self.spent.saturating_add(other.spent);
+    }
+
+    /// Whether no box was refused, or would have been in any order.
+    pub fn was_enough(&self) -> bool {
+        self.spent <= SHARED
+    }
+
     /// Visits the resting colliders in `area`, with whether each is a sleeper. If they are too many it returns `false`,
     /// and the caller must forget the visits.
     #[inline]
