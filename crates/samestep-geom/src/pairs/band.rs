@@ -18,6 +18,9 @@ const RUN: usize = 1024;
 /// A batch looks at so many more neighbours before it asks whether to go on, which cannot be predicted.
 const STRIDE: usize = 5;
 
+/// For the pairs of one stride. A power of two, so that a place in it needs no check.
+const ROOM: usize = (STRIDE * MAX_WIDTH).next_power_of_two();
+
 /// The most that a batch reads past the last entry.
 const PADDING: usize = 2 * (MAX_WIDTH + STRIDE);
 
@@ -72,8 +75,8 @@ impl Band {
             || self.enter(lanes, boxes, grid, strips.clone()),
         );
         self.sort(strips.len() * grid.columns as usize);
-        let mut start = 0;
-        while start < self.entries.len() && self.pairs.len() <= budget {
+        let (mut start, mut len) = (0, self.pairs.len());
+        while start < self.entries.len() && len <= budget {
             let strip = |entry: &[u32; 2]| (entry[0] >> 1) / grid.columns as u32;
             let end = match self.entries.get(start + RUN).map(strip) {
                 Some(last) => self.entries.partition_point(|entry| strip(entry) <= last),
@@ -83,11 +86,12 @@ impl Band {
                 #[inline(always)]
                 || {
                     self.fill_columns(lanes, boxes, start..end);
-                    self.sweep(lanes, end - start, grid, budget);
+                    len = self.sweep(lanes, end - start, grid, [len, budget]);
                 },
             );
             start = end;
         }
+        self.pairs.truncate(len);
     }
 
     #[inline(always)]
@@ -152,9 +156,9 @@ impl Band {
     }
 
     /// Tests a batch of entries against those one place on, two places on, and so on, until none reaches that far.
+    /// It goes on from `len` pairs, and returns how many there are then.
     #[inline(always)]
-    fn sweep<L: Lanes>(&mut self, lanes: L, entries: usize, grid: Grid, budget: usize) {
-        let mut len = self.pairs.len();
+    fn sweep<L: Lanes>(&mut self, lanes: L, entries: usize, grid: Grid, [mut len, budget]: [usize; 2]) -> usize {
         let columns = self.columns.each_ref().map(|column| &column[..entries + PADDING]);
         for at in (0..entries).step_by(L::WIDTH) {
             let [left, bottom, right, top, key, index] = load(lanes, columns, at);
@@ -163,21 +167,21 @@ impl Band {
             let last_key = key.eq(key.of(i32::MAX)).select(key.of(-1), (key | key.of(1)) + width.doubled(1));
             let continues = key & key.of(CONTINUES as i32);
             for first in (at + 1..).step_by(STRIDE) {
-                if self.pairs.len() < len + STRIDE * L::WIDTH {
+                if self.pairs.len() < len + ROOM + L::WIDTH {
                     if len > budget {
-                        return self.pairs.truncate(len);
+                        return len;
                     }
-                    self.pairs.resize(len + 256, [0; 2]);
+                    self.pairs.resize(len + 4 * ROOM, [0; 2]);
                 }
                 let (window, mut listed) = (columns.map(|column| &column[first..first + STRIDE + L::WIDTH]), 0);
-                let pairs = &mut self.pairs[len..len + STRIDE * L::WIDTH];
+                let pairs = &mut self.pairs[len..len + ROOM + L::WIDTH];
                 for distance in 0..STRIDE {
                     let other = load(lanes, window, distance);
                     let beyond = other[4].gt(last_key);
                     let apart = other[0].gt(right) | other[1].gt(top) | other[2].lt(left) | other[3].lt(bottom);
                     // A pair belongs to the first strip that holds both.
                     let hits = !(apart | beyond | (continues & other[4]).above(0));
-                    listed += hits.list([index.min(other[5]), index.max(other[5])], &mut pairs[listed..]);
+                    listed += hits.list([index.min(other[5]), index.max(other[5])], &mut pairs[listed % ROOM..]);
                 }
                 len += listed;
                 if !(!Fx::load(lanes, &window[4][STRIDE - 1..]).gt(last_key)).any() {
@@ -185,7 +189,7 @@ impl Band {
                 }
             }
         }
-        self.pairs.truncate(len);
+        len
     }
 }
 

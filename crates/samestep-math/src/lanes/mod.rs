@@ -27,7 +27,7 @@ pub use fx::{Fx, Mask, Product, Vec2};
 pub use level::{Engine, Kernel, SimdLevel, UnknownSimdLevel};
 pub use listing::Listing;
 pub use plain::{ONE_LANE, Plain};
-pub use rows::{SharedRows, gather_ends, prefetch};
+pub use rows::{SharedRows, gather, gather_ends, prefetch};
 pub use workers::{Part, Split, Workers, lend_to_first, take_part};
 
 /// The most lanes of any implementation.

@@ -46,8 +46,9 @@ unsafe fn gather_from<L: Lanes, const Q: u32>(lanes: L, rows: *const Row, len: u
     )
 }
 
+/// As [`SharedRows::gather`].
 #[inline(always)]
-pub(super) fn gather<L: Lanes, const Q: u32>(lanes: L, rows: &[Row], index: &[i32]) -> [L::Int; 4] {
+pub fn gather<L: Lanes, const Q: u32>(lanes: L, rows: &[Row], index: &[i32]) -> [L::Int; 4] {
     // SAFETY: all the rows are borrowed.
     unsafe { gather_from::<L, Q>(lanes, rows.as_ptr(), reachable(rows), index) }
 }

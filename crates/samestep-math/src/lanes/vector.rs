@@ -19,6 +19,17 @@ pub trait Native: Simd {
     }
 
     #[inline(always)]
+    fn pack(self, mask: Self::i32s, value: Self::i32s) -> Self::i32s {
+        value.compress(mask.simd_lt(0))
+    }
+
+    /// Packs both, and interleaves them.
+    #[inline(always)]
+    fn pack_pairs(self, mask: Self::i32s, [first, second]: [Self::i32s; 2]) -> [Self::i32s; 2] {
+        self.pack(mask, first).interleave(self.pack(mask, second)).into()
+    }
+
+    #[inline(always)]
     fn pick<'a>(self, row: impl Fn(usize) -> &'a Row) -> [Self::i32s; 4] {
         let mut picked = [[0; 4]; MAX_WIDTH];
         for (lane, picked) in picked[..Self::i32s::LEN].iter_mut().enumerate() {
@@ -97,7 +108,6 @@ impl<S: Native> Lanes for Vector<S> {
         less(a: S::i32s, b: S::i32s) -> S::i32s = a.simd_lt(b).to_vector();
         equal(a: S::i32s, b: S::i32s) -> S::i32s = a.simd_eq(b).to_vector();
         select(mask: S::i32s, yes: S::i32s, no: S::i32s) -> S::i32s = mask.simd_lt(0).select(yes, no);
-        pack(mask: S::i32s, value: S::i32s) -> S::i32s = value.compress(mask.simd_lt(0));
         bits(mask: S::i32s) -> u32 = mask.simd_lt(0).to_bitmask() as u32;
         any_reaches(a: S::i32s, limit: u32) -> bool = a.bitcast::<S::u32s>().simd_ge(limit).any_true();
         add_wide(a: Self::Wide, b: Self::Wide) -> Self::Wide = [a[0] + b[0], a[1] + b[1]];
@@ -176,12 +186,16 @@ impl<S: Native> Lanes for Vector<S> {
     }
 
     #[inline(always)]
-    fn list(self, mask: S::i32s, [first, second]: [S::i32s; 2], pairs: &mut [[u32; 2]]) -> usize {
-        let (mask, flat) = (mask.simd_lt(0), pairs[..Self::WIDTH].as_flattened_mut());
-        let (low, high) = first.compress(mask).interleave(second.compress(mask));
+    fn pack(self, mask: S::i32s, value: S::i32s) -> S::i32s {
+        self.0.pack(mask, value)
+    }
+
+    #[inline(always)]
+    fn list(self, mask: S::i32s, values: [S::i32s; 2], pairs: &mut [[u32; 2]]) -> usize {
+        let ([low, high], flat) = (self.0.pack_pairs(mask, values), pairs[..Self::WIDTH].as_flattened_mut());
         low.bitcast::<S::u32s>().store_slice(&mut flat[..Self::WIDTH]);
         high.bitcast::<S::u32s>().store_slice(&mut flat[Self::WIDTH..]);
-        mask.to_bitmask().count_ones() as usize
+        self.bits(mask).count_ones() as usize
     }
 
     #[inline(always)]

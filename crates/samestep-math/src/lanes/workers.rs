@@ -54,17 +54,26 @@ pub struct Part {
 type Work<'a, S, T> = &'a (dyn Fn(Part, S, &mut T) -> u32 + Sync);
 
 #[inline]
-fn fork<S: Split, T: Send>(part: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
+fn fork<S: Split, T: Default + Send>(part: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
     if let [own] = own { work(part, items, own) } else { halve(part, items, own, work) }
 }
 
+/// A part works on its own stack, or threads would fight over the cache line between their memories.
+fn fork_apart<S: Split, T: Default + Send>(part: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
+    let [own] = own else { return halve(part, items, own, work) };
+    let mut apart = core::mem::take(own);
+    let result = work(part, items, &mut apart);
+    *own = apart;
+    result
+}
+
 #[inline(never)]
-fn halve<S: Split, T: Send>(Part { index, range }: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
+fn halve<S: Split, T: Default + Send>(Part { index, range }: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
     let (half, at) = (own.len() / 2, range.len() / own.len() * (own.len() / 2) / MAX_WIDTH * MAX_WIDTH);
     let (own, items, middle) = (own.split_at_mut(half), items.split(at), range.start + at);
     let half_of = |part, items, own| {
         let mut rest = Some((part, items, own));
-        move || rest.take().map_or(0, |(part, items, own)| fork(part, items, own, work))
+        move || rest.take().map_or(0, |(part, items, own)| fork_apart(part, items, own, work))
     };
     let mut first = half_of(Part { index, range: range.start..middle }, items.0, own.0);
     let mut second = half_of(Part { index: index + half, range: middle..range.end }, items.1, own.1);

@@ -26,7 +26,7 @@ macro_rules! product {
 
 macro_rules! native {
     ($module:ident, $level:ident, $int:ident, $wide:ident, $mul:literal, $register:ident, $raw:ident, $shuffle:ident,
-     [$low32:ident, $high32:ident, $low64:ident, $high64:ident], |$block:ident| $join:expr) => {
+     [$low32:ident, $high32:ident, $low64:ident, $high64:ident], |$block:ident| $join:expr $(, $own:item)*) => {
         mod $module {
             use super::*;
 
@@ -65,6 +65,8 @@ macro_rules! native {
             impl Native for $level {
                 const CROSSES_BLOCKS_SLOWLY: bool = Self::i32s::LEN == 8;
 
+                $($own)*
+
                 #[inline(always)]
                 fn multiply(self, a: Self::i32s, b: Self::i32s) -> [Self::i64s; 2] {
                     multiply(self, a, b)
@@ -99,6 +101,39 @@ macro_rules! native {
     };
 }
 
+/// For each mask of eight lanes, a byte for each of the set ones, at these places.
+const fn set_lanes(places: [usize; 8]) -> [u64; 256] {
+    let (mut table, mut i) = ([0; 256], 0);
+    while i < 256 * 8 {
+        let (mask, lane) = (i / 8, i % 8);
+        if mask >> lane & 1 == 1 {
+            table[mask] |= (lane as u64) << (8 * places[(mask & ((1 << lane) - 1) as usize).count_ones() as usize]);
+        }
+        i += 1;
+    }
+    table
+}
+
+/// The library's own packing also clears the other lanes, and has a table four times the size.
+static PACKED: [u64; 256] = set_lanes([0, 1, 2, 3, 4, 5, 6, 7]);
+/// So that interleaving need not cross the blocks.
+static PACKED_BY_BLOCK: [u64; 256] = set_lanes([0, 1, 4, 5, 2, 3, 6, 7]);
+
+kernel!(
+    #[inline(always)]
+    fn permute(simd: Avx2, value: i32x8<Avx2>, order: u64) -> i32x8<Avx2> {
+        _mm256_permutevar8x32_epi32(value.into(), _mm256_cvtepu8_epi32(_mm_set_epi64x(0, order as i64))).simd_into(simd)
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn interleave_blocks(simd: Avx2, a: i32x8<Avx2>, b: i32x8<Avx2>) -> [i32x8<Avx2>; 2] {
+        let (a, b) = (a.into(), b.into());
+        [_mm256_unpacklo_epi32(a, b).simd_into(simd), _mm256_unpackhi_epi32(a, b).simd_into(simd)]
+    }
+);
+
 native!(
     sse4,
     Sse4_2,
@@ -121,7 +156,16 @@ native!(
     __m256i,
     _mm256_shuffle_epi32,
     [_mm256_unpacklo_epi32, _mm256_unpackhi_epi32, _mm256_unpacklo_epi64, _mm256_unpackhi_epi64],
-    |block| block(0).combine(block(1))
+    |block| block(0).combine(block(1)),
+    #[inline(always)]
+    fn pack(self, mask: i32x8<Self>, value: i32x8<Self>) -> i32x8<Self> {
+        permute(self, value, PACKED[mask.simd_lt(0).to_bitmask() as usize % 256])
+    },
+    #[inline(always)]
+    fn pack_pairs(self, mask: i32x8<Self>, [first, second]: [i32x8<Self>; 2]) -> [i32x8<Self>; 2] {
+        let order = PACKED_BY_BLOCK[mask.simd_lt(0).to_bitmask() as usize % 256];
+        interleave_blocks(self, permute(self, first, order), permute(self, second, order))
+    }
 );
 native!(
     avx512,

@@ -1,6 +1,6 @@
 //! Begin and end events: the difference between one tick's contacts and the next's, by pairs of bodies.
 
-use super::slots::Slots;
+use super::{id_sieve::IdSieve, slots::Slots};
 use crate::{
     BodyId, Event, EventKind, Party,
     lanes::{Workers, lend_to_first, take_part},
@@ -49,13 +49,11 @@ pub fn end_departed(state: &mut State, slots: &Slots, report: &mut Report) {
         return;
     }
     let departed = core::mem::take(&mut state.departed);
-    // One bit for each id's low bits spares most contacts the look-up.
-    let mut maybe = [0_u64; 64];
-    let bit = |id: BodyId| (id.0 as usize / 64 % 64, 1 << (id.0 % 64));
-    departed.keys().map(|&id| bit(id)).for_each(|(word, bit)| maybe[word] |= bit);
-    let is_gone = |id: BodyId| maybe[bit(id).0] & bit(id).1 != 0 && departed.contains_key(&id);
+    let mut sieve = IdSieve::default();
+    sieve.fill(departed.keys().copied());
+    let is_gone = |ids: [BodyId; 2]| sieve.may_hold_either(ids) && ids.iter().any(|id| departed.contains_key(id));
     let mut ended = Vec::new();
-    state.contacts.drain_awake(|contact| contact.key.ids().into_iter().any(is_gone), |_, contact| ended.push(contact));
+    state.contacts.drain_awake(|contact| is_gone(contact.key.ids()), |_, contact| ended.push(contact));
     let party = |id| departed.get(&id).map(|gone| gone.party).or_else(|| Some(slots.body(state, id)?.party()));
     let mut ended = &ended[..];
     while let Some(bodies) = ended.first().map(|contact| contact.key.bodies) {

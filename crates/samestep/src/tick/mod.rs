@@ -7,6 +7,7 @@ mod damage;
 mod events;
 mod fast;
 mod gathering;
+mod id_sieve;
 mod manifolds;
 mod nearby;
 mod pairs;

@@ -1,6 +1,6 @@
 //! Putting islands to sleep: sets of bodies, linked by contacts and joints, that have all been still for a while.
 
-use super::slots::Slots;
+use super::{id_sieve::IdSieve, slots::Slots};
 use crate::{
     AngularVelocity, BodyId, BodyKind, LinearVelocity,
     lanes::Workers,
@@ -20,6 +20,10 @@ use alloc::vec::Vec;
 #[derive(Default)]
 pub struct Islands {
     parents: Vec<u32>,
+    /// Those of the bodies that have been still for long enough, in order; and their ids.
+    nodes: Vec<u32>,
+    still: IdSieve,
+    runs: Vec<Vec<u32>>,
 }
 
 const RESTLESS: usize = 0;
@@ -73,19 +77,36 @@ impl Islands {
         }
         let awake = &state.bodies.awake;
         self.parents.resize(awake.len() + 1, 0);
-        let still = workers.share(awake.len(), SHARE, &mut self.parents[1..], |part, parents| {
-            let nodes = (part.range.start as u32 + 1..).zip(&awake[part.range]);
-            parents.iter_mut().zip(nodes).fold(0, |any, (parent, (node, body))| {
-                *parent = if body.motion.still < STILL_TICKS { 0 } else { node };
-                any | *parent
-            })
-        });
-        if still == 0 {
+        let runs =
+            workers.share_with(&mut self.runs, [awake.len(), SHARE], &mut self.parents[1..], |part, parents, still| {
+                parents.fill(RESTLESS as u32);
+                still.clear();
+                for ((node, body), parent) in (part.range.start as u32 + 1..).zip(&awake[part.range]).zip(parents) {
+                    if body.motion.still >= STILL_TICKS {
+                        *parent = node;
+                        still.push(node);
+                    }
+                }
+            });
+        self.nodes.clear();
+        runs.for_each(|(_, still)| self.nodes.append(still));
+        if self.nodes.is_empty() {
             return;
         }
-        for contact in state.contacts.awake.iter().filter(|contact| contact.touch == Touch::Solid) {
-            self.link(state, slots, contact.key.ids(), false);
+        self.still.fill(self.nodes.iter().map(|&node| slots.id(node as usize - 1)));
+        // Only a contact with a still body can tell anything.
+        let (contacts, mut runs) = (&state.contacts.awake[..], core::mem::take(&mut self.runs));
+        let chosen = workers.share_with(&mut runs, [contacts.len(), SHARE], (), |part, (), chosen| {
+            let matters = |&place: &usize| self.still.may_hold_either(contacts[place].key.ids());
+            chosen.clear();
+            chosen.extend(part.range.filter(matters).map(|place| place as u32));
+        });
+        for contact in chosen.flat_map(|(_, chosen)| chosen.drain(..)).map(|place| &contacts[place as usize]) {
+            if contact.touch == Touch::Solid {
+                self.link(state, slots, contact.key.ids(), false);
+            }
         }
+        self.runs = runs;
         for joint in &state.joints.awake {
             let rig = &joint.model.rig;
             let driven = joint.mount.flags & (MOTOR | MOTOR << 4) != 0
@@ -95,10 +116,10 @@ impl Islands {
             self.link(state, slots, [joint.id.a, joint.id.b], driven);
         }
         // A parent is never after its child, so one pass points every node at its root.
-        for node in 0..self.parents.len() {
+        for node in self.nodes.iter().map(|&node| node as usize) {
             self.parents[node] = self.parents[self.parents[node] as usize];
         }
-        if self.parents.iter().any(|&parent| parent != 0) {
+        if self.nodes.iter().any(|&node| self.parents[node as usize] as usize != RESTLESS) {
             self.put_to_rest(state, slots, report);
         }
     }

@@ -30,7 +30,6 @@ pub struct Passes {
 }
 
 #[derive(Default)]
-#[repr(align(64))]
 struct Thread {
     /// For a block of contacts: the [stamps](stamp) of their units.
     stamps: Vec<u8>,
@@ -79,16 +78,19 @@ impl Passes {
         let (ends, speeds) = (SharedRows::new(&mut contacts.ends), SharedRows::new(&mut units.speeds));
         for places in self.colouring.colours(0).each() {
             let threads = workers.share_with(&mut self.threads, [places.len(), SHARE], (), |part, (), thread| {
-                #[expect(unsafe_code, reason = "threads write to disjoint rows of one list")]
-                // SAFETY: a unit is in one contact of a colour, no other body is written, and each part has its own sink.
-                let (ends, speeds) = unsafe { (ends.alias(), speeds.alias()) };
-                let mut lists = Lists { rows: &contacts.rows, ends, speeds, fixed };
                 thread.changed.set_len(0);
                 let end = places.start + part.range.end;
                 for first in (places.start + part.range.start..end).step_by(BLOCK) {
                     let block = (&self.colouring.order[first..], &self.fates[first..]);
                     thread.choose(lanes, &self.slots[first..end.min(first + BLOCK)], block, &units.stirred, turn);
-                    thread.solve(lanes, &mut lists, (turn.0, Place::new(0, part.index, rows)));
+                    #[expect(unsafe_code, reason = "threads write to disjoint rows of one list")]
+                    // SAFETY: a unit is in one contact of a colour, no other body is written, and each part has its own sink.
+                    let (ends, speeds) = unsafe { (ends.alias(), speeds.alias()) };
+                    thread.solve(
+                        lanes,
+                        Lists { rows: &contacts.rows, ends, speeds, fixed },
+                        (turn.0, Place::new(0, part.index, rows)),
+                    );
                 }
             });
             // Threads that marked as they went would fight over every cache line.
@@ -138,20 +140,21 @@ impl Thread {
             #[inline(always)]
             move |(marks, contacts)| {
                 let marks = Fx::load_bytes(lanes, marks);
-                ((marks & marks.of(wanted.into())).above(0), Fx::load(lanes, contacts))
+                ((marks & marks.of(wanted.into())).above(0), Fx::<L, 0>::load(lanes, contacts).as_index().reread())
             },
         );
     }
 
-    fn solve<L: Lanes>(&mut self, lanes: L, lists: &mut Lists, pass: (Pass, Place)) {
+    fn solve<L: Lanes>(&mut self, lanes: L, lists: Lists, pass: (Pass, Place)) {
         if self.contacts.is_empty() {
             return;
         }
-        let (mut len, contacts) = (self.changed.len(), self.contacts.padded::<L>());
+        let (len, contacts) = (self.changed.len(), self.contacts.padded::<L>());
         let (changes, is_large) = (self.changed.room(len + contacts.len()), lists.fixed as usize > CACHED);
-        lanes.enter(
+        let len = lanes.enter(
             #[inline(always)]
-            || {
+            move || {
+                let (lists, mut len) = (&mut { lists }, len);
                 // Each batch is read one turn early, since finding its units has to wait for that.
                 let mut next = relax::Batch::read(lanes, contacts, lists);
                 for at in (0..contacts.len()).step_by(L::WIDTH) {
@@ -165,6 +168,7 @@ impl Thread {
                     let (slots, changed) = batch.solve(lanes, &contacts[at..], lists, pass);
                     len += changed.list(slots, &mut changes[len..]);
                 }
+                len
             },
         );
         self.changed.set_len(len);

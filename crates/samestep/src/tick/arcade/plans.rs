@@ -44,7 +44,7 @@ fn outruns<L: Lanes>(travel: Vec2<L, 16>, thickness: Fx<L, 16>) -> Mask<L> {
 }
 
 /// Whether a plan that contacts have not changed yet goes more than half the inner radius.
-#[inline]
+#[inline(always)]
 pub fn is_fast([vx, vy, x, y]: Row, thickness: i32) -> bool {
     if vx.unsigned_abs().max(vy.unsigned_abs()) >> 14 < thickness as u32 / 4 && x.abs().max(y.abs()) < thickness / 4 {
         return false;

@@ -7,7 +7,7 @@
 use super::plans::TRAVEL_SHIFT;
 use crate::{
     geom::tolerance::{MARGIN, SLOP},
-    lanes::{Fx, Lanes, MAX_WIDTH, Mask, ONE_LANE, Row, SharedRows, Vec2, prefetch},
+    lanes::{Fx, Lanes, MAX_WIDTH, Mask, ONE_LANE, Row, SharedRows, Vec2, gather, prefetch},
     tick::solver::Place,
     tuning::{MAX_PUSH_OUT, MAX_SPEED},
 };
@@ -122,25 +122,25 @@ impl Lists<'_> {
     pub fn prefetch<L: Lanes>(&self, contacts: &[i32]) {
         let batch = |ahead: usize| contacts.get(ahead..ahead + L::WIDTH).unwrap_or_default();
         for &contact in batch(2 * MAX_WIDTH) {
-            prefetch(self.rows.as_ptr().wrapping_add(contact as usize));
-            self.ends.prefetch(contact);
+            prefetch(self.rows.as_ptr().wrapping_add(contact as usize / 2));
+            self.ends.prefetch(contact >> 1);
         }
         for contact in batch(MAX_WIDTH) {
-            let [[a], [b], ..] = self.ends.gather::<_, 0>(ONE_LANE, &[*contact]);
+            let [[a], [b], ..] = self.ends.gather::<_, 1>(ONE_LANE, &[*contact]);
             self.speeds.prefetch(a);
             self.speeds.prefetch(b);
         }
     }
 }
 
-/// The two rows of some contacts that share no unit, but for repeats.
+/// The two rows of some contacts that share no unit, but for repeats. They are given [as indices](Fx::as_index).
 #[derive(Clone, Copy)]
 pub struct Batch<L: Lanes>([L::Int; 4], [L::Int; 4]);
 
 impl<L: Lanes> Batch<L> {
     #[inline(always)]
     pub fn read(lanes: L, contacts: &[i32], lists: &Lists) -> Self {
-        Self(lanes.gather(lists.rows, contacts), lists.ends.gather::<L, 0>(lanes, contacts))
+        Self(gather::<L, 1>(lanes, lists.rows, contacts), lists.ends.gather::<L, 1>(lanes, contacts))
     }
 
     /// Returns the rows written, and where they changed.
@@ -178,7 +178,7 @@ impl<L: Lanes> Batch<L> {
         } else {
             change = change | moving.solve(pass, normal, share);
         }
-        ends.scatter::<L, 0>(lanes, [from, to, kept.impulse.raw, moving.impulse.raw], contacts);
+        ends.scatter::<L, 1>(lanes, [from, to, kept.impulse.raw, moving.impulse.raw], contacts);
         // Writing a row that has not changed would take its cache line from another thread.
         let same = change.eq(change.of(0));
         let slots = [place.targets(slots[0], same | slots[0].eq(slots[0].of(*fixed))), place.targets(slots[1], same)];

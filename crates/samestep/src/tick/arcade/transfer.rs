@@ -3,7 +3,7 @@
 use super::{plans, units::BLOCK};
 use crate::{
     Body, BodyId, LinearVelocity, Position,
-    lanes::{Fx, Lanes, Row, whole_batch},
+    lanes::{Fx, Lanes, Row, prefetch, whole_batch},
     round,
     state::{
         body::{Course, Motion, is_within},
@@ -27,11 +27,18 @@ pub struct Block<'a> {
     pub boxes: &'a mut [Row],
 }
 
+/// Asks for the cache lines of a batch of bodies, if there are any.
+#[inline(always)]
+fn prefetch_batch<L: Lanes>(first: *const Body) {
+    for offset in (0..L::WIDTH * size_of::<Body>()).step_by(64) {
+        prefetch(first.wrapping_byte_add(offset));
+    }
+}
+
 /// The plan holds the velocity, whether the course is steady and the id; the box, the force.
 #[inline(never)]
 fn copy(bodies: &[Body], discs: &mut [Row], plans: &mut [Row], boxes: &mut [Row]) {
     for (body, (disc, (plan, force))) in bodies.iter().zip(discs.iter_mut().zip(plans.iter_mut().zip(boxes))) {
-        body.prefetch(AHEAD);
         let (motion, [mass, thickness_and_role]) = (&body.motion, body.model.unit().raw());
         let ([x, y], [vx, vy], [fx, fy, _]) = (motion.centre.raw(), motion.velocity.raw(), motion.push);
         *disc = [x, y, mass, thickness_and_role];
@@ -72,6 +79,7 @@ pub fn read<L: Lanes>(lanes: L, bodies: &[Body], gravity: [i32; 2], block: Block
         move || {
             let mut saturations = 0;
             for (bodies, ((discs, (plans, boxes)), (roles, ids))) in bodies.chunks(L::WIDTH).zip(rows.zip(outputs)) {
+                prefetch_batch::<L>(bodies.as_ptr().wrapping_add(BLOCK));
                 let ([vx, vy, course, id], [a, b, c, d]) = (lanes.read_rows(plans), lanes.read_rows(boxes));
                 let (mut disc, before) = (lanes.read_rows(discs), [Fx::<L, 0>::new(lanes, vx), Fx::new(lanes, vy)]);
                 let (role, half) = (Fx::<L, 0>::new(lanes, disc[3]), before[0].of(1 << 30));

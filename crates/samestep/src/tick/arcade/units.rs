@@ -207,7 +207,7 @@ impl Units {
     }
 
     /// Whether a unit goes more than half its inner radius in this tick.
-    #[inline]
+    #[inline(always)]
     pub fn is_fast(&self, slot: usize) -> bool {
         plans::is_fast(self.plans[slot], self.thickness(slot))
     }
