@@ -21,7 +21,7 @@ pub fn counting_sort<T: Copy + Default>(
 
 /// Counts the items of each key below `keys`.
 #[inline(always)]
-pub(crate) fn count_keys<T>(items: &[T], counts: &mut Vec<u32>, keys: usize, key: impl Fn(&T) -> usize) {
+pub fn count_keys<T>(items: &[T], counts: &mut Vec<u32>, keys: usize, key: impl Fn(&T) -> usize) {
     counts.clear();
     counts.resize(keys, 0);
     let (counts, (batches, rest)) = (&mut counts[..], items.as_chunks::<4>());
@@ -31,14 +31,10 @@ pub(crate) fn count_keys<T>(items: &[T], counts: &mut Vec<u32>, keys: usize, key
     rest.iter().for_each(|item| counts[key(item)] += 1);
 }
 
-/// Gives each item its place in the order of the keys, which [`count_keys`] has counted.
+/// Gives each item its place in the order of the keys, which [`count_keys`] has counted. It leaves where each
+/// key ends in `counts`.
 #[inline(always)]
-pub(crate) fn place_by_counts<T>(
-    items: &[T],
-    counts: &mut [u32],
-    key: impl Fn(&T) -> usize,
-    mut put: impl FnMut(usize, &T),
-) {
+pub fn place_by_counts<T>(items: &[T], counts: &mut [u32], key: impl Fn(&T) -> usize, mut put: impl FnMut(usize, &T)) {
     let mut total = 0;
     for count in &mut *counts {
         total += core::mem::replace(count, total);

@@ -7,9 +7,9 @@ use super::{
     units::{CACHED, Units},
 };
 use crate::{
-    geom::sort::list_where,
-    lanes::{Fx, Lanes, Listing, MAX_WIDTH, Plain, SharedRows, Workers},
-    tick::solver::{Colouring, Groups, Link, Place},
+    geom::sort::{count_keys, list_where, place_by_counts},
+    lanes::{Fx, Lanes, Listing, MAX_WIDTH, SharedRows, Workers},
+    tick::solver::{Palette, Place, SHARED_COLOURS},
 };
 use alloc::vec::Vec;
 
@@ -21,8 +21,14 @@ const BLOCK: usize = 2048;
 
 #[derive(Default)]
 pub struct Passes {
-    colouring: Colouring,
-    /// The two slots of each contact, in the colouring's order.
+    palette: Palette,
+    /// Of each contact.
+    colours: Vec<u32>,
+    /// Where each colour ends in `order`.
+    colour_ends: Vec<u32>,
+    /// The contacts by colour, and on for a batch.
+    order: Vec<i32>,
+    /// The two slots of each contact, in that order.
     slots: Vec<[u32; 2]>,
     /// In the same order, and on for a batch.
     fates: Vec<u8>,
@@ -49,21 +55,30 @@ fn stamp(number: u8) -> u8 {
 impl Passes {
     /// Gives the contacts their colours.
     pub fn arrange(&mut self, workers: Workers, contacts: &Constraints, fixed: usize) {
-        let links = contacts.ends[..contacts.len()].iter().enumerate().map(|(contact, &[a, b, ..])| {
-            Link::new(contact as u32, [a as u32, b as u32], [a as usize != fixed, b as usize != fixed], 0)
+        let mut brush = self.palette.brush(if contacts.len() == 0 { 0 } else { fixed + 1 }, fixed);
+        self.colours.clear();
+        self.colours
+            .extend(contacts.ends[..contacts.len()].iter().map(move |&[a, b, ..]| brush.colour([a as u32, b as u32])));
+        let (count, key) = (SHARED_COLOURS + self.palette.extra_colours(), |&colour: &u32| colour as usize);
+        count_keys(&self.colours, &mut self.colour_ends, count as usize, key);
+        // Greedy colours leave none out.
+        self.colour_ends.truncate(self.colour_ends.partition_point(|&count| count > 0));
+        self.order.resize(contacts.len() + MAX_WIDTH, 0);
+        let (order, mut contact) = (&mut self.order[..], 0);
+        place_by_counts(&self.colours, &mut self.colour_ends, key, move |place, _| {
+            order[place] = contact;
+            contact += 1;
         });
-        self.colouring.arrange::<Plain<1>>(links, fixed, (Groups::WHOLE, Workers::ONE), 0);
         self.slots.resize(contacts.len(), [0; 2]);
         self.fates.resize(contacts.len() + MAX_WIDTH, 0);
         workers.share(contacts.len(), SHARE, (&mut self.slots[..], &mut self.fates[..]), |part, (slots, fates)| {
             let (all_ends, all_fates) = (&contacts.ends[..contacts.len()], &contacts.fates[..]);
-            for (&contact, (slots, fate)) in self.colouring.order[part.range].iter().zip(slots.iter_mut().zip(fates)) {
+            for (&contact, (slots, fate)) in self.order[part.range].iter().zip(slots.iter_mut().zip(fates)) {
                 let [a, b, ..] = all_ends[contact as usize];
                 (*slots, *fate) = ([a as u32, b as u32], all_fates[contact as usize]);
             }
             0
         });
-        self.colouring.order.extend([0; MAX_WIDTH]);
     }
 
     /// Returns whether it changed anything.
@@ -76,12 +91,13 @@ impl Passes {
     ) -> bool {
         let (fixed, rows, mut changed) = (units.fixed() as i32, units.speeds.len(), false);
         let (ends, speeds) = (SharedRows::new(&mut contacts.ends), SharedRows::new(&mut units.speeds));
-        for places in self.colouring.colours(0).each() {
+        let mut start = 0;
+        for places in self.colour_ends.iter().map(|&end| core::mem::replace(&mut start, end as usize)..end as usize) {
             let threads = workers.share_with(&mut self.threads, [places.len(), SHARE], (), |part, (), thread| {
                 thread.changed.set_len(0);
                 let end = places.start + part.range.end;
                 for first in (places.start + part.range.start..end).step_by(BLOCK) {
-                    let block = (&self.colouring.order[first..], &self.fates[first..]);
+                    let block = (&self.order[first..], &self.fates[first..]);
                     thread.choose(lanes, &self.slots[first..end.min(first + BLOCK)], block, &units.stirred, turn);
                     #[expect(unsafe_code, reason = "threads write to disjoint rows of one list")]
                     // SAFETY: a unit is in one contact of a colour, no other body is written, and each part has its own sink.

@@ -4,7 +4,10 @@
 //! and with it the lane width and the number of threads, changes no result. Nor does the colour of a
 //! constraint whose bodies have no other, so that alone may depend on the width.
 
-use super::Groups;
+use super::{
+    Groups,
+    palette::{Palette, SHARED_COLOURS},
+};
 use crate::lanes::{Batch, Batches, Fx, Lanes, MAX_WIDTH, Mask, Row, SharedRows, Split, Workers};
 use alloc::vec::Vec;
 use arrayvec::ArrayVec;
@@ -34,9 +37,6 @@ pub trait Links: ExactSizeIterator<Item = Link> + Clone {}
 impl<I: ExactSizeIterator<Item = Link> + Clone> Links for I {}
 
 const CLASSES: u32 = 3;
-
-/// Past these colours, each constraint takes the next after the last that either body has.
-const SHARED_COLOURS: u32 = u32::BITS;
 
 /// With no more batches than this, it is worth some work to save one. They are too few for threads.
 const FEW_BATCHES: usize = 8;
@@ -86,9 +86,7 @@ pub struct Colouring {
     /// Where each colour of each group starts in `order`, and the end.
     starts: Vec<u32>,
     colours_a_group: usize,
-    /// For each node: the shared colours in use; and, once some node needs them, how many of the others.
-    used: Vec<u32>,
-    extra: Vec<u32>,
+    palette: Palette,
     /// For each link: how many of its colour and class come before it in its group.
     ranks: Vec<u32>,
     /// For each colour of each group: the constraints of each class, in each thread's share of the links.
@@ -116,20 +114,8 @@ impl Colouring {
         self.counts.clear();
         self.stride = CLASSES;
         if groups.len() > 1 {
-            // Every group has as many colours as the one that needs most, which a first try tells.
-            let mut colours = SHARED_COLOURS;
-            loop {
-                self.counts.clear();
-                self.counts.resize(groups.len() * (colours * CLASSES) as usize, 0);
-                self.colour(links.clone(), slots, |link| groups.of(link) as u32 * colours * CLASSES);
-                let needed = SHARED_COLOURS + self.extra.iter().max().unwrap_or(&0);
-                if needed <= colours {
-                    break;
-                }
-                if groups.len().saturating_mul(needed as usize) > links.len() {
-                    return false;
-                }
-                colours = needed;
+            if !self.colour_groups(links.clone(), slots, groups) {
+                return false;
             }
         } else if threads > 1 {
             // Sorted by class alone, a colour would give one thread all the idle constraints. Shares are Q32.
@@ -141,7 +127,7 @@ impl Colouring {
             });
         } else {
             self.colour(links.clone(), slots, |_| 0);
-            if self.extra.is_empty() && links.len() <= FEW_BATCHES * L::WIDTH {
+            if links.len() <= FEW_BATCHES * L::WIDTH && self.palette.extra_colours() == 0 {
                 self.fill_gaps(links.clone(), L::WIDTH as u32);
             }
         }
@@ -150,31 +136,35 @@ impl Colouring {
         true
     }
 
+    /// Every group has as many colours as the one that needs most, which a first try tells.
+    fn colour_groups(&mut self, links: impl Links, slots: usize, groups: &Groups) -> bool {
+        let mut colours = SHARED_COLOURS;
+        loop {
+            self.counts.clear();
+            self.counts.resize(groups.len() * (colours * CLASSES) as usize, 0);
+            self.colour(links.clone(), slots, |link| groups.of(link) as u32 * colours * CLASSES);
+            let needed = SHARED_COLOURS + self.palette.extra_colours();
+            if needed <= colours || groups.len().saturating_mul(needed as usize) > links.len() {
+                return needed <= colours;
+            }
+            colours = needed;
+        }
+    }
+
     /// Leaves each link's place in `counts` in `places`. `offset` moves it on to its group's, or its thread's.
     #[inline(never)]
     fn colour(&mut self, links: impl Links, slots: usize, mut offset: impl FnMut(&Link) -> u32) {
-        self.used.clear();
-        self.used.resize(if links.len() == 0 { 0 } else { slots + 1 }, 0);
-        self.extra.clear();
+        let mut brush = self.palette.brush(if links.len() == 0 { 1 } else { slots + 1 }, 0);
         self.places.resize(links.len(), 0);
         self.ranks.resize(links.len(), 0);
-        let (used, mut counts) = (&mut self.used[..], &mut self.counts[..]);
-        let stride = self.stride;
+        let (stride, mut counts) = (self.stride, &mut self.counts[..]);
         for (link, (place, rank)) in links.zip(self.places.iter_mut().zip(&mut self.ranks)) {
-            let (a, b) = (link.nodes[0] as usize, link.nodes[1] as usize);
-            let (first, second, offset) = (used[a], used[b], offset(&link));
-            let (start, len, own) = if first | second != u32::MAX {
-                let free = (!(first | second)).isolate_lowest_one();
-                // Node 0 is no body, so it takes no colour.
-                (used[a], used[b]) = (first | free, second | free);
-                used[0] = 0;
-                (stride * free.trailing_zeros(), stride, offset)
+            let (colour, offset) = (brush.colour(link.nodes), offset(&link));
+            let (start, len, own) = if colour < SHARED_COLOURS {
+                (stride * colour, stride, offset)
             } else {
                 cold_path();
-                self.extra.resize(used.len(), 0);
-                let extra = self.extra[a].max(self.extra[b]);
-                (self.extra[a], self.extra[b]) = (extra + 1, extra + 1);
-                self.extra[0] = 0;
+                let extra = colour - SHARED_COLOURS;
                 (stride * SHARED_COLOURS + CLASSES * extra, CLASSES, if stride == CLASSES { offset } else { 0 })
             };
             let at = start + own + u32::from(link.class);
@@ -202,8 +192,7 @@ impl Colouring {
         if excess == 0 || gaps.len() < excess as usize {
             return;
         }
-        let is_alone = |link: &Link| self.used[link.nodes[0] as usize] | self.used[link.nodes[1] as usize] == 1;
-        let alone = links.zip(&mut self.places).filter(|(link, _)| is_alone(link));
+        let alone = links.zip(&mut self.places).filter(|(link, _)| self.palette.is_alone(link.nodes));
         gaps.iter().zip(alone).for_each(|(colour, (_, place))| *place += CLASSES * colour);
         self.counts.fill(0);
         for (&place, rank) in self.places.iter().zip(&mut self.ranks) {

@@ -14,6 +14,7 @@ mod groups;
 mod joint_passes;
 mod joint_rows;
 mod joints;
+mod palette;
 mod rolling;
 mod substeps;
 mod units;
@@ -26,10 +27,11 @@ use crate::{
 };
 pub use advance::changed;
 pub use bodies::{Bodies, free_velocity, saturated, spin_for_turn, steady_sweep};
-pub use colour::{Colouring, Link, Place, sinks};
+pub use colour::{Link, Place, sinks};
 pub use contact_rows::ContactRows;
 pub use ends::share_of_first;
 pub use groups::Groups;
+pub use palette::{Palette, SHARED_COLOURS};
 pub use rolling::Rolling;
 pub use units::{impulse_between, joint_reaction, real_impulse, separation_of_anchors};
 
