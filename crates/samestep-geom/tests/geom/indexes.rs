@@ -108,7 +108,9 @@ fn many_boxes_give_the_pairs_that_a_tree_does() {
     }
     want.sort_unstable();
     let rows: Vec<_> = boxes.iter().map(|entry| entry.0.raw()).collect();
-    assert_finds(&mut PairFinder::default(), &rows, None, (want, 0));
+    assert_finds(&mut PairFinder::default(), &rows, None, (want.clone(), 0));
+    want.retain(|pair| pair.iter().any(|index| index % 1000 == 0));
+    assert_finds(&mut PairFinder::default(), &rows, Some(&(0..40_000).step_by(1000).collect::<Vec<_>>()), (want, 0));
 }
 
 #[test]

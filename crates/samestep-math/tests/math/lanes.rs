@@ -214,3 +214,33 @@ proptest! {
         prop_assert_eq!(got, scattered.chain(gathered).collect::<Vec<_>>());
     }
 }
+
+/// Lists the lanes of a mask of sixteen, as single values and as pairs.
+#[derive(Clone, Copy)]
+struct Keep(u32);
+
+impl Kernel for Keep {
+    type Output = Vec<(i32, [u32; 2])>;
+
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output {
+        let marks: [u8; MAX_WIDTH] = std::array::from_fn(|lane| (self.0 >> lane & 1) as u8 * 200);
+        let (mut values, mut pairs, mut counts) = ([0; 2 * MAX_WIDTH], [[0; 2]; 2 * MAX_WIDTH], [0; 2]);
+        for at in (0..MAX_WIDTH).step_by(L::WIDTH) {
+            lanes.enter(|| {
+                let (mask, lane) = (Fx::load_bytes(lanes, &marks[at..]).above(0), Fx::counting(lanes, at));
+                counts[0] += mask.keep(-lane, &mut values[counts[0]..]);
+                counts[1] += mask.list([lane, lane + lane.of(100)], &mut pairs[counts[1]..]);
+            });
+        }
+        assert_eq!(counts[0], counts[1]);
+        values.into_iter().zip(pairs).take(counts[0]).collect()
+    }
+}
+
+#[test]
+fn the_lanes_of_any_mask_are_listed_in_order() {
+    for mask in (0..256).map(|low| low | (low * 77 % 256) << 8) {
+        let set = (0..16).filter(|lane| mask >> lane & 1 == 1);
+        assert_eq!(agreed(Keep(mask)), set.map(|lane| (-(lane as i32), [lane, lane + 100])).collect::<Vec<_>>());
+    }
+}

@@ -10,6 +10,7 @@ mod serialization;
 mod text;
 mod trigonometry;
 mod vectors;
+mod workers;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

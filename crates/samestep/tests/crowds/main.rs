@@ -1,11 +1,15 @@
 //! Arcade bodies, damage, contact buffers, replaced stages and threads.
 
 mod damage;
+mod mixtures;
 mod stages;
 mod threads;
 mod units;
 
-use samestep::{BodyDef, BodyId, Collider, Length, LinearAcceleration, Position, Response, Settings, Shape, World};
+use samestep::{
+    BodyDef, BodyId, Collider, Counters, Event, Hit, Length, LinearAcceleration, Position, Response, Settings, Shape,
+    World,
+};
 
 fn world_with_gravity(y: f64) -> World {
     World::with_settings(Settings { gravity: LinearAcceleration::from_f64([0.0, y]).unwrap(), ..Settings::default() })
@@ -45,6 +49,17 @@ fn world_of(gravity: f64, bodies: impl IntoIterator<Item = BodyDef>) -> World {
 
 fn run(world: &mut World, ticks: u32) {
     (0..ticks).for_each(|_| world.step());
+}
+
+/// A tick's hash, and all that it reports.
+type Outcome = (u64, Counters, Vec<Event>, Vec<Hit>, Vec<BodyId>);
+
+fn history(mut world: World, ticks: u32) -> Vec<Outcome> {
+    let tick = |_| {
+        world.step();
+        (world.hash(), world.counters(), world.events().to_vec(), world.hits().to_vec(), world.moved().to_vec())
+    };
+    (0..ticks).map(tick).collect()
 }
 
 fn position(world: &World, id: u32) -> [f64; 2] {

@@ -76,15 +76,57 @@ fn a_dense_crowd_is_the_same_on_any_number_of_threads() {
     assert_threads_agree(&dense_crowd(), 3);
 }
 
+/// Bullets fly through a crowd of rigid bodies, at walls, sensors and moving paddles.
+fn crossfire() -> World {
+    let (mut rng, mut world) = (Rng::with_seed(5), world_with_gravity(0.0));
+    for i in 0..6400 {
+        let at = [f64::from(i % 80), f64::from(i / 80)].map(|k| 0.9 * k);
+        let velocity = LinearVelocity::from_f64([rng.f64(), rng.f64()].map(|k| 160.0 * k - 80.0)).unwrap();
+        let def = match i % 200 {
+            0 => BodyDef::kinematic().id(1 + i).at(Position::from_f64(at).unwrap()).collider(block(0.2, 4.0)),
+            _ => rigid(1 + i, at, circle(0.5)).bullet(i % 400 == 1),
+        };
+        world.spawn(def.velocity(velocity)).unwrap();
+        if i % 5 == 0 {
+            world.spawn(wall(10_000 + i, [at[0] + 0.45, at[1] + 0.45], block(0.1, 0.1).sensor(i % 2 == 0))).unwrap();
+        }
+    }
+    world
+}
+
+#[test]
+fn fast_bodies_are_swept_alike_on_any_number_of_threads() {
+    let mut world = crossfire();
+    assert_threads_agree(&world, 2);
+    // Far more cross this heap than the sweeps' ration allows, though not in any one thread's share of them.
+    for i in 0..900 {
+        world.spawn(wall(20_000 + i, [-100.0, 0.0], circle(0.1).sensor(true))).unwrap();
+    }
+    for i in 0..12_000 {
+        let at = if i % 30 == 0 { [-101.0, 0.0] } else { [200.0, f64::from(i)] };
+        world.spawn(rigid(30_000 + i, at, circle(0.1).group(-1)).velocity(q!(120, 0))).unwrap();
+    }
+    assert_threads_agree(&world, 1);
+}
+
+#[test]
+fn a_step_does_not_wait_for_a_busy_pool() {
+    let (pool, world) = (rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap(), mixed_world());
+    let (want, both_here) = (history(world.clone(), 2), std::sync::Barrier::new(2));
+    let got = pool.broadcast(|thread| {
+        both_here.wait();
+        let got = (thread.index() == 0).then(|| history(world.clone(), 2));
+        both_here.wait();
+        got
+    });
+    assert!(got[0] == Some(want));
+}
+
 fn assert_threads_agree(start: &World, ticks: u32) {
     let play = |threads: usize| -> Vec<_> {
         let mut world = start.clone();
         world.set_threads(threads);
-        let tick = |_| {
-            world.step();
-            (world.hash(), world.counters(), world.events().to_vec(), world.hits().to_vec(), world.moved().to_vec())
-        };
-        (0..ticks).map(tick).collect()
+        history(world, ticks)
     };
     let alone = play(1);
     assert!(alone.iter().all(|tick| tick.1.contacts > 8_000 && !tick.2.is_empty()));

@@ -51,9 +51,14 @@ fn copy(bodies: &[Body], discs: &mut [Row], plans: &mut [Row], boxes: &mut [Row]
 #[inline(never)]
 fn read_unusual(bodies: &[Body], mut bits: u32, gravity: [i32; 2], discs: &mut [Row], plans: &mut [Row]) -> u32 {
     let mut saturations = 0;
-    while let Some(body) = bodies.get(bits.trailing_zeros() as usize) {
-        let (disc, plan) = (&mut discs[bits.trailing_zeros() as usize], &mut plans[bits.trailing_zeros() as usize]);
-        if body.model.unit().role() != 0 && body.motion.course == Course::Steady {
+    while bits != 0 {
+        let lane = bits.trailing_zeros() as usize;
+        let (disc, plan) = (&mut discs[lane], &mut plans[lane]);
+        // The first lane past the bodies stands for what cannot move, so it must not fall.
+        if let Some(body) = bodies.get(lane)
+            && body.model.unit().role() != 0
+            && body.motion.course == Course::Steady
+        {
             let [x, y, _] = free_velocity(body, gravity);
             let (after, clamped) = saturated([x, y, 0]);
             (plan[0], plan[1], saturations) = (after[0], after[1], saturations + u32::from(clamped));

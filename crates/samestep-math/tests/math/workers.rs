@@ -1,0 +1,48 @@
+//! Splitting work between threads.
+
+use samestep_math::lanes::Workers;
+
+/// Adds each item's place to it, in parts.
+fn number(workers: Workers, items: &mut [usize]) {
+    workers.share(items.len(), 16, items, |part, items| {
+        items.iter_mut().zip(part.range).for_each(|(item, place)| *item += place);
+        0
+    });
+}
+
+#[test]
+fn callers_that_share_a_pool_do_each_nested_part_once() {
+    const ROUNDS: usize = 200;
+    std::thread::scope(|scope| {
+        for threads in [2, 3, 8, 100] {
+            scope.spawn(move || {
+                let (mut first, mut second) = (vec![0; 1000], vec![0; 333]);
+                for _ in 0..ROUNDS {
+                    Workers::run(threads, |workers| {
+                        workers.both(&mut || number(workers, &mut first), &mut || number(workers, &mut second));
+                    });
+                }
+                for items in [first, second] {
+                    assert!(items.iter().enumerate().all(|(place, &item)| item == ROUNDS * place), "{threads} threads");
+                }
+            });
+        }
+    });
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn a_panic_in_either_job_reaches_the_caller_once_the_other_is_done() {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    for failing in [0, 1, 0] {
+        let finished = AtomicBool::new(false);
+        let job = |index: usize| {
+            assert_ne!(index, failing, "this job is meant to fail");
+            std::thread::yield_now();
+            finished.store(true, Relaxed);
+        };
+        let outcome =
+            std::panic::catch_unwind(|| Workers::run(2, |workers| workers.both(&mut || job(0), &mut || job(1))));
+        assert!(outcome.is_err() && finished.into_inner());
+    }
+}
