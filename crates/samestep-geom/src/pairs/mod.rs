@@ -73,7 +73,7 @@ impl PairFinder {
             if is_whole {
                 band.find(lanes, boxes, grid, 0..grid.strips, budget);
             } else {
-                for slab in self.slabs.band(part.index, parts) {
+                for slab in self.slabs.band(part.range, boxes.len()) {
                     band.find_in(lanes, boxes, grid, (&self.slabs, slab), budget);
                 }
             }

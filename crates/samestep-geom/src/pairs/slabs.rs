@@ -25,7 +25,7 @@ impl Slabs {
     /// `least` boxes are worth a thread.
     pub fn deal(&mut self, workers: Workers, least: usize, boxes: &[Row], grid: Grid) {
         // Several for each thread, so that they can be shared out evenly.
-        let wanted = boxes.len().div_ceil(SLAB).max(8 * (workers.parts(boxes.len(), least) - 1));
+        let wanted = boxes.len().div_ceil(SLAB).max(12 * (workers.parts(boxes.len(), least) - 1));
         (self.shift, self.strips) = ((grid.strips as usize / wanted).max(1).ilog2(), grid.strips);
         let (count, shift) = (self.count(), self.shift);
         let shares = workers.share_with(&mut self.shares, [boxes.len(), least], (), |part, (), slabs| {
@@ -59,13 +59,13 @@ impl Slabs {
         (slab as i32) << self.shift..((slab as i32 + 1) << self.shift).min(self.strips)
     }
 
-    /// The slabs of one of `parts` bands that hold about as many boxes each.
-    pub fn band(&self, part: usize, parts: usize) -> impl Iterator<Item = usize> {
+    /// The slabs that hold about the same share of the boxes as `part` is of `count`.
+    pub fn band(&self, part: Range<usize>, count: usize) -> impl Iterator<Item = usize> {
         let (total, mut before) = (self.sizes.iter().sum::<u64>(), 0);
         self.sizes.iter().enumerate().filter_map(move |(slab, &size)| {
             let middle = before + size / 2;
             before += size;
-            (size > 1 && middle * parts as u64 / total == part as u64).then_some(slab)
+            (size > 1 && part.contains(&((middle * count as u64 / total) as usize))).then_some(slab)
         })
     }
 }

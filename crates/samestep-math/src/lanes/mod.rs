@@ -5,6 +5,8 @@
 //!
 //! This module serves the engine. It is public because the engine spans crates, and it changes without notice.
 
+#[cfg(feature = "parallel")]
+mod balance;
 mod boxes;
 mod columns;
 mod fx;

@@ -6,7 +6,10 @@
 
 #![expect(unsafe_code, reason = "a helper borrows a job from the stack of the thread that waits for it")]
 
-use super::workers::MAX_PARTS;
+use super::{
+    balance::{Balance, WHOLE, timed},
+    workers::MAX_PARTS,
+};
 use core::{
     cell::RefCell,
     panic::AssertUnwindSafe,
@@ -40,16 +43,20 @@ struct Seat {
     staffed: AtomicBool,
 }
 
+/// The fields keep their order, so that helpers watch no cache line that a balance is in.
+#[repr(C)]
 struct Team {
+    working: AtomicBool,
     /// The first is the calling thread's.
     seats: [Seat; MAX_PARTS],
-    working: AtomicBool,
+    /// Between each seat and those before it.
+    balances: [Balance; MAX_PARTS],
 }
 
 std::thread_local! {
     /// The team that this thread leads.
     static OWN: Arc<Team> =
-        Arc::new(Team { seats: core::array::from_fn(|_| Seat::default()), working: AtomicBool::new(false) });
+        Arc::new(Team { seats: core::array::from_fn(|_| Seat::default()), working: AtomicBool::new(false), balances: core::array::from_fn(|_| Balance::default()) });
     /// The team that this thread last worked in, and its seat there.
     static PLACE: RefCell<Option<(Arc<Team>, usize)>> = const { RefCell::new(None) };
 }
@@ -106,26 +113,59 @@ pub fn with_helpers(threads: usize, work: impl FnOnce()) {
     outcome.unwrap_or_else(|panic| resume_unwind(panic));
 }
 
-/// This thread's seat.
-pub fn own_seat() -> usize {
-    PLACE.with_borrow(|place| place.as_ref().map_or(0, |place| place.1))
+/// Calls `act` with this thread's team, and its seat there.
+fn seated<R>(act: impl FnOnce(&Team, usize) -> R) -> R {
+    PLACE.with_borrow(|place| match place {
+        Some((team, place)) => act(team, *place),
+        None => OWN.with(|team| act(team, 0)),
+    })
 }
 
-/// Does `own`, and offers `other` to a seat meanwhile.
-pub fn join(own: &mut dyn FnMut(), other: &mut (dyn FnMut() + Send), seat: usize) {
-    PLACE.with_borrow(|place| {
-        let Some((team, place)) = place else { return (own(), other()).1 };
+/// How many of `len` items go to the seats from `first` up to `middle`, and not to those from there up to `end`.
+pub fn cut(len: usize, [first, middle, end]: [usize; 3]) -> usize {
+    let share = seated(|team, _| team.balances[middle].share());
+    let (early, late) = ((middle - first) as u64 * share, (end - middle) as u64 * (WHOLE - share));
+    (len as u64 * early / (early + late)) as usize
+}
+
+/// Does two halves of some work that was [`cut`], each at the first of its seats, whose cache still holds its items.
+pub fn do_halves(halves: [&mut (dyn FnMut() + Send); 2], [first, middle]: [usize; 2]) {
+    seated(|team, place| {
+        let ([early, late], mut times) = (halves, [0; 2]);
+        let [early_time, late_time] = &mut times;
+        let (mut early, mut late) = (|| *early_time = timed(early), || *late_time = timed(late));
+        let was_helped = if place >= middle {
+            team.join((place, &mut late), (first, &mut early))
+        } else {
+            team.join((place, &mut early), (middle, &mut late))
+        };
+        if was_helped {
+            team.balances[middle].learn(times);
+        }
+    });
+}
+
+/// Does two jobs, at once if a seat is free.
+pub fn do_both([own, other]: [&mut (dyn FnMut() + Send); 2]) {
+    seated(|team, place| team.join((place, own), (usize::from(place == 0), other)));
+}
+
+impl Team {
+    /// Does `own` at this thread's place, and offers `other` to a seat meanwhile. Returns whether it was taken.
+    fn join(&self, (place, own): (usize, &mut dyn FnMut()), (seat, other): (usize, &mut (dyn FnMut() + Send))) -> bool {
         let (mut theirs, done) = (Ok(()), AtomicBool::new(false));
         let mut job = Job { work: &mut || theirs = catch_unwind(AssertUnwindSafe(&mut *other)), done: &done };
-        let (offer, address) = (&team.seats[seat].offer, (&raw mut job).cast());
+        let (offer, address) = (&self.seats[seat].offer, (&raw mut job).cast());
         let offered = offer.compare_exchange(null_mut(), address, Release, Relaxed).is_ok();
         // Unwinding now would free what a helper is using.
         let ours = catch_unwind(AssertUnwindSafe(own));
-        if offered && offer.compare_exchange(address, null_mut(), Relaxed, Relaxed).is_err() {
-            team.seats[*place].serve_until(|| done.load(Acquire));
+        let was_taken = offered && offer.compare_exchange(address, null_mut(), Relaxed, Relaxed).is_err();
+        if was_taken {
+            self.seats[place].serve_until(|| done.load(Acquire));
         } else {
             (job.work)();
         }
         ours.and(theirs).unwrap_or_else(|panic| resume_unwind(panic));
-    });
+        was_taken
+    }
 }

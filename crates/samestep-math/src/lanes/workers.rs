@@ -1,4 +1,5 @@
-//! Splitting work between threads. Parts are ranges in a fixed order, so a result never shows how many there were.
+//! Splitting work between threads. Parts are ranges in a fixed order, so a result never shows how many there were,
+//! or where they were cut.
 
 use super::MAX_WIDTH;
 use alloc::vec::Vec;
@@ -69,7 +70,8 @@ fn fork_apart<S: Split, T: Default + Send>(part: Part, items: S, own: &mut [T], 
 
 #[inline(never)]
 fn halve<S: Split, T: Default + Send>(Part { index, range }: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
-    let (half, at) = (own.len() / 2, range.len() / own.len() * (own.len() / 2) / MAX_WIDTH * MAX_WIDTH);
+    let half = own.len() / 2;
+    let at = cut(range.len(), [index, index + half, index + own.len()]) / MAX_WIDTH * MAX_WIDTH;
     let (own, items, middle) = (own.split_at_mut(half), items.split(at), range.start + at);
     let half_of = |part, items, own| {
         let mut rest = Some((part, items, own));
@@ -78,27 +80,29 @@ fn halve<S: Split, T: Default + Send>(Part { index, range }: Part, items: S, own
     let mut first = half_of(Part { index, range: range.start..middle }, items.0, own.0);
     let mut second = half_of(Part { index: index + half, range: middle..range.end }, items.1, own.1);
     let (mut one, mut other) = (0, 0);
-    // Each part goes to the seat of its number, whose cache still holds its items.
-    if own_seat() >= index + half {
-        join(&mut || other = second(), &mut || one = first(), index);
-    } else {
-        join(&mut || one = first(), &mut || other = second(), index + half);
-    }
+    do_halves([&mut || one = first(), &mut || other = second()], [index, index + half]);
     one.saturating_add(other)
 }
 
 #[cfg(feature = "parallel")]
-use super::pool::{join, own_seat};
-
+use super::pool::{cut, do_both, do_halves};
 #[cfg(not(feature = "parallel"))]
-fn join(own: &mut dyn FnMut(), other: &mut dyn FnMut(), _seat: usize) {
-    own();
-    other();
-}
+use alone::{cut, do_both, do_halves};
 
+/// What takes the place of the pool.
 #[cfg(not(feature = "parallel"))]
-fn own_seat() -> usize {
-    0
+mod alone {
+    pub fn cut(len: usize, _seats: [usize; 3]) -> usize {
+        len / 2
+    }
+
+    pub fn do_both(jobs: [&mut (dyn FnMut() + Send); 2]) {
+        jobs.into_iter().for_each(|job| job());
+    }
+
+    pub fn do_halves(halves: [&mut (dyn FnMut() + Send); 2], _seats: [usize; 2]) {
+        do_both(halves);
+    }
 }
 
 impl Workers {
@@ -135,7 +139,7 @@ impl Workers {
             first();
             second();
         } else {
-            join(first, second, usize::from(own_seat() == 0));
+            do_both([first, second]);
         }
     }
 
