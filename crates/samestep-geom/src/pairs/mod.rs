@@ -22,6 +22,9 @@ const FEW_CHOSEN: usize = 64;
 /// The fewest boxes that are worth a thread.
 const BAND: usize = 1024;
 
+/// About so many pairs tell how all are spread.
+const SAMPLE: usize = 64;
+
 /// Working memory for finding pairs.
 #[derive(Default)]
 pub struct PairFinder {
@@ -31,6 +34,8 @@ pub struct PairFinder {
     blocks: Vec<few::Block>,
     scans: Vec<few::Scan>,
     extents: Vec<grid::Extent>,
+    /// Some pairs' first indices, in order.
+    sample: Vec<u32>,
 }
 
 impl PairFinder {
@@ -83,12 +88,7 @@ impl PairFinder {
         let found: usize = bands.map(|(_, band)| band.found).sum();
         self.orders.resize_with(self.orders.len().max(1), Default::default);
         if parts > 1 && found <= budget {
-            lend_to_first(pairs, &mut self.orders, |order| &mut order.pairs);
-            let orders = workers.share_with(&mut self.orders, [boxes.len(), BAND], (), |part, (), order| {
-                order.take(lanes, self.bands[..parts].iter().map(|band| &band.pairs[..]), part.range.clone());
-                order.sort(lanes, part.range);
-            });
-            orders.for_each(|(index, order)| take_part(pairs, &mut order.pairs, index));
+            self.order_in_parts((lanes, workers), boxes.len(), pairs);
             return 0;
         }
         let (order, found_pairs) = (&mut self.orders[0], &mut self.bands[0].pairs);
@@ -102,6 +102,26 @@ impl PairFinder {
         core::mem::swap(&mut order.pairs, found_pairs);
         core::mem::swap(pairs, found_pairs);
         crowded
+    }
+
+    /// Each thread sorts the bands' pairs of some first indices. Those are seldom spread evenly, so a sample cuts them.
+    fn order_in_parts<L: Lanes>(&mut self, (lanes, workers): (L, Workers), count: usize, pairs: &mut Vec<[u32; 2]>) {
+        let lists = self.bands[..workers.parts(count, BAND)].iter().map(|band| &band.pairs[..]);
+        let stride = lists.clone().map(<[_]>::len).sum::<usize>() / SAMPLE + 1;
+        self.sample.clear();
+        self.sample.extend(lists.clone().flat_map(|list| list.iter().step_by(stride)).map(|pair| pair[0]));
+        self.sample.sort_unstable();
+        let cut = |at: usize| {
+            let place = (at as u64 * self.sample.len() as u64 / count as u64) as usize;
+            if at == 0 { 0 } else { self.sample.get(place).map_or(count, |&first| first as usize) }
+        };
+        lend_to_first(pairs, &mut self.orders, |order| &mut order.pairs);
+        let orders = workers.share_with(&mut self.orders, [count, BAND], (), |part, (), order| {
+            let firsts = cut(part.range.start)..cut(part.range.end);
+            order.take(lanes, lists.clone(), firsts.clone());
+            order.sort(lanes, firsts);
+        });
+        orders.for_each(|(index, order)| take_part(pairs, &mut order.pairs, index));
     }
 
     /// Like [`find`](Self::find), for only the pairs that hold one of the `chosen` boxes, given in ascending order.

@@ -71,7 +71,9 @@ fn fork_apart<S: Split, T: Default + Send>(part: Part, items: S, own: &mut [T], 
 #[inline(never)]
 fn halve<S: Split, T: Default + Send>(Part { index, range }: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
     let half = own.len() / 2;
-    let at = cut(range.len(), [index, index + half, index + own.len()]) / MAX_WIDTH * MAX_WIDTH;
+    // However uneven the cuts, each part keeps a batch.
+    let (least, most) = (half * MAX_WIDTH, range.len().saturating_sub((own.len() - half) * MAX_WIDTH));
+    let at = cut(range.len(), [index, index + half, index + own.len()]).max(least).min(most) / MAX_WIDTH * MAX_WIDTH;
     let (own, items, middle) = (own.split_at_mut(half), items.split(at), range.start + at);
     let half_of = |part, items, own| {
         let mut rest = Some((part, items, own));

@@ -46,3 +46,17 @@ fn a_panic_in_either_job_reaches_the_caller_once_the_other_is_done() {
         assert!(outcome.is_err() && finished.into_inner());
     }
 }
+
+#[cfg(feature = "parallel")]
+#[test]
+fn a_slow_thread_still_gets_a_batch() {
+    for _ in 0..8 {
+        Workers::run(2, |workers| {
+            workers.share(32, 16, (), |part, ()| {
+                assert_eq!(part.range.len(), 16);
+                std::thread::sleep(std::time::Duration::from_millis(if part.index == 0 { 4 } else { 1 }));
+                0
+            });
+        });
+    }
+}

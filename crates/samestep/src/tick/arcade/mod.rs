@@ -22,7 +22,7 @@ mod walls;
 
 use super::{events, merge_into, slots::Slots};
 use crate::{
-    Settings,
+    Body, Settings,
     lanes::{Lanes, Workers},
     report::Report,
     state::{State, contact::Contact},
@@ -52,7 +52,8 @@ impl Crowd {
         resolves: bool,
         report: &mut Report,
     ) -> bool {
-        if !state.bodies.awake.iter().any(|body| body.model.unit().role() != 0) {
+        let (awake, is_unit) = (&state.bodies.awake, |body: &Body| body.model.unit().role() != 0);
+        if cpu.1.share(awake.len(), units::SHARE, (), |part, ()| awake[part.range].iter().any(is_unit).into()) == 0 {
             return false;
         }
         core::mem::swap(slots, &mut self.slots);
