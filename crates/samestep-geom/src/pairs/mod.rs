@@ -22,8 +22,8 @@ const FEW_CHOSEN: usize = 64;
 /// The fewest boxes that are worth a thread.
 const BAND: usize = 1024;
 
-/// About so many pairs tell how all are spread.
-const SAMPLE: usize = 64;
+/// About so many pairs for each thread tell how all are spread.
+const SAMPLE: usize = 32;
 
 /// Working memory for finding pairs.
 #[derive(Default)]
@@ -107,7 +107,7 @@ impl PairFinder {
     /// Each thread sorts the bands' pairs of some first indices. Those are seldom spread evenly, so a sample cuts them.
     fn order_in_parts<L: Lanes>(&mut self, (lanes, workers): (L, Workers), count: usize, pairs: &mut Vec<[u32; 2]>) {
         let lists = self.bands[..workers.parts(count, BAND)].iter().map(|band| &band.pairs[..]);
-        let stride = lists.clone().map(<[_]>::len).sum::<usize>() / SAMPLE + 1;
+        let stride = lists.clone().map(<[_]>::len).sum::<usize>() / (SAMPLE * lists.len()) + 1;
         self.sample.clear();
         self.sample.extend(lists.clone().flat_map(|list| list.iter().step_by(stride)).map(|pair| pair[0]));
         self.sample.sort_unstable();
