@@ -58,12 +58,15 @@ fn a_crowd_pressed_into_a_thin_corner_stays_inside_and_apart() {
             .map(|i| unit(1 + i, [f64::from(i % 20) - 9.5, f64::from(22 + i / 20)].map(|k| k * pitch), circle(0.45)));
         let mut world =
             world_of(-push, units.chain([wall(1000, [0.0; 2], side(200.0)), wall(1001, [0.0; 2], side(-200.0))]));
-        for _ in 0..512 {
+        for tick in 1..=832 {
             world.step();
             assert!((1..=count).map(|id| position(&world, id)).all(|[x, y]| x.abs() < slope * y), "{count}");
+            // By then the last that splashed have come down.
+            if tick > 768 && tick % 16 == 0 {
+                let worst = deepest(&overlaps(&world, &vec![0.45; count as usize]));
+                assert!(worst < 0.05, "{count}: {worst} m");
+            }
         }
-        let worst = deepest(&overlaps(&world, &vec![0.45; count as usize]));
-        assert!(worst < 0.1, "{count}: {worst} m");
     }
 }
 
@@ -110,4 +113,29 @@ fn a_unit_pushes_a_rigid_body_and_keeps_the_momentum() {
     run(&mut world, 64);
     assert_near(2.0 * velocity(&world, 1)[0] + velocity(&world, 2)[0], 6.0, 0.001);
     assert_near(velocity(&world, 2)[0], 2.0, 0.1);
+}
+
+#[test]
+fn a_row_of_units_shares_a_blow_by_momentum() {
+    let row = (1..=4).map(|id| unit(id, [f64::from(id), 0.0], circle(0.5)));
+    let mut world = world_of(0.0, row.chain([unit(5, [-0.5, 0.0], circle(0.5)).velocity(q!(5, 0))]));
+    run(&mut world, 32);
+    let speeds = [1, 2, 3, 4, 5].map(|id| velocity(&world, id)[0]);
+    assert_near(speeds.iter().sum(), 5.0, 0.001);
+    speeds.into_iter().for_each(|speed| assert_near(speed, 1.0, 0.03));
+}
+
+#[test]
+fn a_pile_of_units_comes_to_rest_and_sleeps() {
+    for seed in 0..3 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let units = (0..300).map(|i| {
+            let at = [0.95 * (f64::from(i % 20) - 9.5) + 0.03 * rng.f64(), f64::from(1 + i / 20)];
+            unit(1 + i, at, circle(0.3 + 0.15 * rng.f64()))
+        });
+        let sides = (1000..).zip([[0.0, -20.0], [30.0, 10.0], [-30.0, 10.0]]);
+        let mut world = world_of(-10.0, units.chain(sides.map(|(id, at)| wall(id, at, block(40.0, 40.0)))));
+        run(&mut world, 20 * 64);
+        assert_eq!(world.awake_bodies().count(), 0, "seed {seed}");
+    }
 }

@@ -15,10 +15,11 @@ use crate::{
 /// It carries 3,000 times the lighter unit's weight. With [`MAX_SPEED`] and a gap of 4 m, no sum leaves 32 bits.
 pub const MAX_IMPULSE: i32 = 512 << 20;
 
-/// After the first pass, no contact changes a speed by less than this: 1 mm/s.
-const SETTLED: i32 = 1 << 10;
+/// After the first pass, a contact makes no change below a sixteenth of its second unit's speed, kept between these: 1 and
+/// 31 mm/s. A pile needs the first to come to rest, and the second is half a millimetre in a tick.
+const SETTLED: [i32; 2] = [1 << 10, 1 << 15];
 
-/// 1 mm of overlap is left alone, so that what rests keeps touching.
+/// 1 mm of overlap is left alone, so that what rests keeps touching. Under load it is [`SLOP`], or deep piles never rest.
 const RESTING_OVERLAP: i32 = SLOP / 4;
 
 /// What a pass over the contacts does.
@@ -34,10 +35,10 @@ pub enum Pass {
     Exact,
 }
 
-/// The speed that opens an overlap in one tick, but for `spared` raw metres.
+/// The speed that opens an overlap in one tick, but for what is `spared`.
 #[inline(always)]
-fn push_out<L: Lanes>(gap: Fx<L, 20>, spared: i32) -> Fx<L, 20> {
-    (-gap - gap.of(spared << TRAVEL_SHIFT)).positive().min(gap.of(MAX_PUSH_OUT))
+fn push_out<L: Lanes>(gap: Fx<L, 20>, spared: Fx<L, 16>) -> Fx<L, 20> {
+    (-gap - spared.doubled(TRAVEL_SHIFT).reread()).positive().min(gap.of(MAX_PUSH_OUT))
 }
 
 /// Where a contact with this gap would take an impulse, if it opens by `parting` in a tick.
@@ -46,22 +47,28 @@ pub fn presses<L: Lanes>(gap: Fx<L, 16>, parting: Fx<L, 16>) -> Mask<L> {
     (gap.positive() + parting).below(1) | gap.below(-RESTING_OVERLAP)
 }
 
+/// In a [`slack`]: the two are near and under load, so they keep no closing speed.
+const HELD: i32 = 1 << (TRAVEL_SHIFT - 1);
+
 /// A raw gap as a speed. The low bits, which that leaves free, hold how far the two keep parting each tick.
 ///
-/// A crowd under load is too deep for the passes alone to open it. So there, units keep a quarter of the push-out.
+/// A crowd under load is too deep for the passes alone to open it, so there units keep an eighth of the push-out. And
+/// they close small gaps without gaining speed: push-outs open those all the time, and a pile would never stop falling.
 #[inline(always)]
 pub fn slack<L: Lanes>(gap: Fx<L, 16>, load: Fx<L, 20>) -> Fx<L, 20> {
-    const { assert!(MAX_PUSH_OUT / 4 < 1 << (2 * TRAVEL_SHIFT)) };
+    const { assert!(MAX_PUSH_OUT / 8 < HELD << TRAVEL_SHIFT) };
+    let (held, margin) = (load.of(HELD).only(load.above(0) & gap.below(MARGIN)), gap.of(MARGIN));
     let gap = gap.capped(MAX_SPEED >> TRAVEL_SHIFT).doubled(TRAVEL_SHIFT).reread();
-    gap | push_out(gap, MARGIN).shifted_down(2).min(load).shifted_down(TRAVEL_SHIFT)
+    gap | held | push_out(gap, margin).shifted_down(3).min(load).shifted_down(TRAVEL_SHIFT)
 }
 
 /// In each problem, how fast the two may close; negative if they must part.
 #[inline(always)]
 fn allowed<L: Lanes>(slack: Fx<L, 20>) -> [Fx<L, 20>; 2] {
-    let kept = slack & slack.of((1 << TRAVEL_SHIFT) - 1);
-    let gap = slack - kept;
-    [gap.positive() - kept.doubled(TRAVEL_SHIFT), gap.positive() - push_out(gap, RESTING_OVERLAP)]
+    let (gap, kept) = (slack & slack.of(-1 << TRAVEL_SHIFT), slack & slack.of(HELD - 1));
+    let held = slack.has(HELD);
+    let spared = held.select(gap.of(SLOP), gap.of(RESTING_OVERLAP)).reread();
+    [gap.positive().only(!held) - kept.doubled(TRAVEL_SHIFT), gap.positive() - push_out(gap, spared)]
 }
 
 /// One problem of a contact in each lane.
@@ -74,22 +81,15 @@ struct Problem<L: Lanes> {
 
 impl<L: Lanes> Problem<L> {
     #[inline(always)]
-    fn equals(&self, other: &Self) -> bool {
-        let ([a, b], [c, d]) = (self.ends, other.ends);
-        let speeds = a.x.eq(c.x) & a.y.eq(c.y) & b.x.eq(d.x) & b.y.eq(d.y);
-        !(!(speeds & self.impulse.eq(other.impulse) & self.allowed.eq(other.allowed))).any()
-    }
-
-    #[inline(always)]
     fn push(&mut self, impulse: Fx<L, 20>, normal: Vec2<L, 30>, share: Fx<L, 30>) {
         let whole: Vec2<L, 20> = normal.scaled(impulse);
         let (first, [a, b]) = (whole.scaled(share), self.ends);
         self.ends = [(a - first).capped(MAX_SPEED), (b + (whole - first)).capped(MAX_SPEED)];
     }
 
-    /// Returns the change of impulse.
+    /// Returns the change of impulse, which is none unless it is above `least`.
     #[inline(always)]
-    fn solve(&mut self, pass: Pass, normal: Vec2<L, 30>, share: Fx<L, 30>) -> Fx<L, 20> {
+    fn solve(&mut self, (pass, least): (Pass, Fx<L, 20>), normal: Vec2<L, 30>, share: Fx<L, 30>) -> Fx<L, 20> {
         let mut change = self.impulse;
         if pass != Pass::WarmStart {
             let mut excess = normal.dot(self.ends[1] - self.ends[0]).round() + self.allowed;
@@ -97,7 +97,7 @@ impl<L: Lanes> Problem<L> {
                 excess = excess.capped(MAX_IMPULSE) + excess.capped(MAX_IMPULSE).halved(1);
             }
             change = (self.impulse - excess).positive().min(excess.of(MAX_IMPULSE)) - self.impulse;
-            change = change.only(change.abs().above(if pass == Pass::First { 0 } else { SETTLED }));
+            change = change.only(change.abs().gt(least));
             self.impulse = self.impulse + change;
         }
         self.push(change, normal, share);
@@ -170,14 +170,9 @@ impl<L: Lanes> Batch<L> {
             impulse: Fx::new(lanes, impulses[1]),
             allowed: allowed[1],
         };
-        // They differ only near an overlap.
-        let same = kept.equals(&moving);
-        let mut change = kept.solve(pass, normal, share);
-        if same {
-            moving = kept;
-        } else {
-            change = change | moving.solve(pass, normal, share);
-        }
+        let least = (kept.ends[1].x.abs() + kept.ends[1].y.abs()).shifted_down(4);
+        let least = least.max(least.of(SETTLED[0])).min(least.of(if pass == Pass::First { 0 } else { SETTLED[1] }));
+        let change = kept.solve((pass, least), normal, share) | moving.solve((pass, least), normal, share);
         ends.scatter::<L, 1>(lanes, [from, to, kept.impulse.raw, moving.impulse.raw], contacts);
         // Writing a row that has not changed would take its cache line from another thread.
         let same = change.eq(change.of(0));
