@@ -3,7 +3,7 @@
 use super::BAND;
 use crate::Aabb;
 use alloc::vec::Vec;
-use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, ONE_LANE, Row, Workers, whole_batch};
+use samestep_math::lanes::{Fx, Lanes, MAX_WIDTH, Row, Workers, whole_batch};
 
 /// Strips, and columns within each, both a power of two in size. There are at most 2¹⁴ + 1 of each.
 #[derive(Clone, Copy)]
@@ -70,11 +70,5 @@ impl Grid {
     #[inline(always)]
     pub fn step<L: Lanes>(&self, axis: usize, coordinate: Fx<L, 0>) -> Fx<L, 0> {
         coordinate.shifted_down(self.shifts[axis]) - coordinate.of(self.first[axis])
-    }
-
-    /// The strip that holds a height.
-    #[inline(always)]
-    pub fn strip_of(&self, y: i32) -> i32 {
-        self.step(1, Fx::splat(ONE_LANE, y)).get()
     }
 }

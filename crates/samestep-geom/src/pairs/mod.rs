@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 pub use crowded::{CROWD, NEIGHBOURS};
 use grid::Grid;
 pub use grid::batch_of;
-use samestep_math::lanes::{Lanes, Row, Workers, lend_to_first, take_part};
+use samestep_math::lanes::{Lanes, Row, Workers, lend_to_first};
 
 /// For more chosen boxes than this, finding all pairs is faster than testing each against all.
 const FEW_CHOSEN: usize = 64;
@@ -69,7 +69,7 @@ impl PairFinder {
         let parts = workers.parts(boxes.len(), BAND);
         let is_whole = parts == 1 && boxes.len() <= 2 * slabs::SLAB;
         if !is_whole {
-            self.slabs.deal(workers, BAND, boxes, grid);
+            self.slabs.deal((lanes, workers), BAND, boxes, grid);
         }
         let bands = workers.share_with(&mut self.bands, [boxes.len(), BAND], (), |part, (), band| {
             band.pairs.clear();
@@ -121,7 +121,7 @@ impl PairFinder {
             order.take(lanes, lists.clone(), firsts.clone());
             order.sort(lanes, firsts);
         });
-        orders.for_each(|(index, order)| take_part(pairs, &mut order.pairs, index));
+        orders.for_each(|(index, order)| workers.take_part(pairs, &mut order.pairs, index));
     }
 
     /// Like [`find`](Self::find), for only the pairs that hold one of the `chosen` boxes, given in ascending order.
@@ -149,7 +149,7 @@ impl PairFinder {
                 }
             });
         });
-        scans.for_each(|(index, scan)| take_part(pairs, &mut scan.pairs, index));
+        scans.for_each(|(index, scan)| workers.take_part(pairs, &mut scan.pairs, index));
         pairs.sort_unstable();
     }
 }

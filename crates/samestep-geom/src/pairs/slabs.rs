@@ -1,12 +1,14 @@
 //! Dealing many boxes into slabs of whole strips, each few enough to be sorted and swept inside the cache.
 
-use super::grid::Grid;
+use super::grid::{Grid, batch_of};
 use alloc::vec::Vec;
 use core::ops::Range;
-use samestep_math::lanes::{Row, Workers};
+use samestep_math::lanes::{Lanes, Row, Workers};
 
 /// About the most boxes in a slab, if they are spread evenly.
 pub const SLAB: usize = 1 << 14;
+
+const BLOCK: usize = 256;
 
 #[derive(Default)]
 pub struct Slabs {
@@ -23,7 +25,7 @@ pub struct Slabs {
 
 impl Slabs {
     /// `least` boxes are worth a thread.
-    pub fn deal(&mut self, workers: Workers, least: usize, boxes: &[Row], grid: Grid) {
+    pub fn deal<L: Lanes>(&mut self, (lanes, workers): (L, Workers), least: usize, boxes: &[Row], grid: Grid) {
         // Several for each thread, so that they can be shared out evenly.
         let wanted = boxes.len().div_ceil(SLAB).max(12 * (workers.parts(boxes.len(), least) - 1));
         (self.shift, self.strips) = ((grid.strips as usize / wanted).max(1).ilog2(), grid.strips);
@@ -31,12 +33,8 @@ impl Slabs {
         let shares = workers.share_with(&mut self.shares, [boxes.len(), least], (), |part, (), slabs| {
             slabs.resize_with(slabs.len().max(count), Vec::new);
             slabs.iter_mut().for_each(Vec::clear);
-            for (index, &[_, bottom, _, top]) in (part.range.start as u32..).zip(&boxes[part.range]) {
-                let [first, last] = [bottom, top].map(|y| (grid.strip_of(y) >> shift) as usize);
-                slabs[first].push(index);
-                for slab in &mut slabs[first + 1..=last] {
-                    slab.push(index);
-                }
+            for (first, boxes) in (part.range.start as u32..).step_by(BLOCK).zip(boxes[part.range].chunks(BLOCK)) {
+                deal_block(lanes, (first, boxes), (grid, shift), slabs);
             }
         });
         self.used = shares.len();
@@ -67,5 +65,26 @@ impl Slabs {
             before += size;
             (size > 1 && part.contains(&((middle * count as u64 / total) as usize))).then_some(slab)
         })
+    }
+}
+
+fn deal_block<L: Lanes>(lanes: L, (first, boxes): (u32, &[Row]), (grid, shift): (Grid, u32), slabs: &mut [Vec<u32>]) {
+    let (mut lowest, mut highest) = ([0; BLOCK], [0; BLOCK]);
+    lanes.enter(
+        #[inline(always)]
+        || {
+            for at in (0..boxes.len()).step_by(L::WIDTH) {
+                let [_, bottom, _, top] = batch_of(lanes, boxes, at);
+                lanes.store(grid.step(1, bottom).shifted_down(shift).raw, &mut lowest[at..]);
+                lanes.store(grid.step(1, top).shifted_down(shift).raw, &mut highest[at..]);
+            }
+        },
+    );
+    for (index, (&low, &high)) in (first..).zip(lowest.iter().zip(&highest[..boxes.len()])) {
+        slabs[low as usize].push(index);
+        if high > low {
+            core::hint::cold_path();
+            slabs[low as usize + 1..=high as usize].iter_mut().for_each(|slab| slab.push(index));
+        }
     }
 }

@@ -30,7 +30,7 @@ pub use level::{Engine, Kernel, SimdLevel, UnknownSimdLevel};
 pub use listing::Listing;
 pub use plain::{ONE_LANE, Plain};
 pub use rows::{SharedRows, gather, gather_ends, prefetch};
-pub use workers::{Part, Split, Workers, lend_to_first, take_part};
+pub use workers::{Part, Split, Workers, lend_to_first};
 
 /// The most lanes of any implementation.
 pub const MAX_WIDTH: usize = 16;

@@ -8,6 +8,9 @@ use core::ops::Range;
 /// The most parts that work is split into.
 pub(super) const MAX_PARTS: usize = 64;
 
+/// The fewest bytes that are worth a thread to copy.
+const COPIED_BYTES: usize = 16 << 10;
+
 /// How many threads a stage may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Workers(usize);
@@ -174,19 +177,36 @@ impl Workers {
         });
         memory[..parts].iter_mut().enumerate()
     }
+
+    /// Moves a part's output to the end of the whole. The first part's costs nothing.
+    #[inline]
+    pub fn take_part<T: Copy + Send + Sync>(self, whole: &mut Vec<T>, part: &mut Vec<T>, index: usize) {
+        if index == 0 { core::mem::swap(whole, part) } else { self.append(whole, part) }
+    }
+
+    #[inline(never)]
+    fn append<T: Copy + Send + Sync>(self, whole: &mut Vec<T>, more: &mut Vec<T>) {
+        whole.reserve(more.len());
+        let (least, room) =
+            (COPIED_BYTES.div_ceil(size_of::<T>()).max(MAX_WIDTH), &mut whole.spare_capacity_mut()[..more.len()]);
+        self.share(more.len(), least, room, |part, room| {
+            room.write_copy_of_slice(&more[part.range]);
+            0
+        });
+        #[expect(unsafe_code, reason = "filling the room first would take as long as one thread's copy")]
+        // SAFETY: the parts cover the room, and each has written its own.
+        unsafe {
+            whole.set_len(whole.len() + more.len());
+        }
+        more.clear();
+    }
 }
 
-/// Lends the first part the memory of the whole, which [`take_part`] takes back.
+/// Lends the first part the memory of the whole, which [`Workers::take_part`] takes back.
 #[inline]
 pub fn lend_to_first<P: Default, T>(whole: &mut T, parts: &mut Vec<P>, output: impl FnOnce(&mut P) -> &mut T) {
     if parts.is_empty() {
         parts.push(P::default());
     }
     core::mem::swap(whole, output(&mut parts[0]));
-}
-
-/// Moves a part's output to the end of the whole. The first part's costs nothing.
-#[inline]
-pub fn take_part<T>(whole: &mut Vec<T>, part: &mut Vec<T>, index: usize) {
-    if index == 0 { core::mem::swap(whole, part) } else { whole.append(part) }
 }

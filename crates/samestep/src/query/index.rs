@@ -6,6 +6,7 @@
 use crate::{
     Aabb, Body, BodyId, Collider, Transform,
     geom::{Hull, HullRef, Tree, probe::Probe, tolerance::MARGIN},
+    lanes::Workers,
     state::{
         State,
         contact::ContactKey,
@@ -190,7 +191,7 @@ impl Indexes {
         if *self.recent.spent.get_mut() > 0 {
             self.spent_on_recent += core::mem::take(&mut self.recent).spent.into_inner();
             if self.spent_on_recent > price(state.bodies.awake.len()) {
-                state.bodies.settle();
+                state.bodies.settle(Workers::ONE);
                 (self.listed, self.spent_on_recent) = (Lazy::default(), 0);
             }
         }

@@ -8,6 +8,7 @@ use crate::{
     Angle, AngularVelocity, Body, BodyId, BodyKind, Joint, JointDef, JointId, JointKind, LinearVelocity, Result,
     Settings,
     error::require,
+    lanes::Workers,
     state::{
         Departure, State,
         body::Motion,
@@ -156,7 +157,7 @@ impl<'a> Loader<'a> {
     /// Checks what links items to each other, in the whole state: a delta can break a link that it does not mention.
     pub fn finish(self) -> Loaded<State> {
         let Self { mut state, leaving, entering, .. } = self;
-        state.settle();
+        state.settle(Workers::ONE);
         for (joint, awake) in state.joints.iter_with_wakefulness() {
             about(joint.id, check_ends(&state, [joint.id.a, joint.id.b], awake))?;
         }

@@ -5,6 +5,7 @@
 pub(crate) mod body;
 pub(crate) mod contact;
 pub(crate) mod digest;
+mod edits;
 pub(crate) mod health;
 pub(crate) mod joint;
 pub(crate) mod map;
@@ -16,7 +17,7 @@ mod seams;
 pub(crate) mod store;
 pub(crate) mod unit;
 
-use crate::{BodyId, JointId, Party, RULES_REVISION, Settings, geom::Tree};
+use crate::{BodyId, JointId, Party, RULES_REVISION, Settings, geom::Tree, lanes::Workers};
 use alloc::{collections::BTreeMap, sync::Arc};
 pub use body::Body;
 use contact::{Contact, ContactKey};
@@ -113,10 +114,10 @@ impl State {
         digest([self.tick, small[0], small[1], small[2], a, b, c, d, e, f, self.excluded_sum, departed])
     }
 
-    pub fn settle(&mut self) {
-        self.bodies.settle();
-        self.joints.settle();
-        self.contacts.settle();
+    pub fn settle(&mut self, workers: Workers) {
+        self.bodies.settle(workers);
+        self.joints.settle(workers);
+        self.contacts.settle(workers);
     }
 
     pub fn set_excluded(&mut self, a: BodyId, b: BodyId, excluded: bool) {

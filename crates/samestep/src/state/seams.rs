@@ -1,9 +1,15 @@
 //! Contacts with the exposed side of level geometry.
 
-use super::{State, proxy::Proxy};
+use super::{
+    State,
+    proxy::{Placed, Proxy},
+};
 use crate::{
     Aabb,
-    geom::{HullRef, Manifold, seam},
+    geom::{
+        HullRef, Manifold,
+        seam::{self, Spot},
+    },
 };
 
 impl State {
@@ -15,13 +21,17 @@ impl State {
         (moving, moving_hull): (&Proxy, HullRef),
     ) -> Manifold {
         seam::mend(manifold, (solid_hull, solid.is(Proxy::ONE_SIDED)), moving_hull, |spot| {
-            self.index.fixed.any_overlapping(Aabb::point(spot.point), |_, other| {
-                other.proxy.key() != solid.key()
-                    && !other.proxy.is(Proxy::SENSOR | Proxy::ONE_WAY)
-                    && moving.meets(&other.proxy)
-                    && seam::hides(other.hull.view(), spot)
-                    && !self.is_excluded(other.proxy.body, moving.body)
-            })
+            self.index.fixed.any_overlapping(Aabb::point(spot.point), |_, other| self.hides(other, spot, solid, moving))
         })
+    }
+
+    /// Whether another fixed collider hides a spot of a `solid` one from a `moving` one.
+    #[inline]
+    pub fn hides(&self, other: &Placed, spot: Spot, solid: &Proxy, moving: &Proxy) -> bool {
+        other.proxy.key() != solid.key()
+            && !other.proxy.is(Proxy::SENSOR | Proxy::ONE_WAY)
+            && moving.meets(&other.proxy)
+            && seam::hides(other.hull.view(), spot)
+            && !self.is_excluded(other.proxy.body, moving.body)
     }
 }

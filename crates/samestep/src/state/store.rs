@@ -1,8 +1,8 @@
 //! Items in key order, split by whether they are awake.
 
-use super::map::SharedMap;
-use crate::lanes::{Split, Workers};
-use alloc::{borrow::Cow, collections::BTreeMap, vec::Vec};
+use super::{edits::Edits, map::SharedMap};
+use crate::lanes::Workers;
+use alloc::{collections::BTreeMap, vec::Vec};
 
 /// A body, joint or contact.
 pub trait Item: Clone + Send + Sync {
@@ -28,8 +28,8 @@ pub struct Store<T: Item> {
     pending: BTreeMap<T::Key, Option<T>>,
     resting: SharedMap<T::Key, T>,
     resting_sum: u64,
-    /// Empty: room for `settle`.
-    spare: Vec<T>,
+    /// Empty: working memory.
+    edits: Edits<T>,
     len: usize,
 }
 
@@ -40,7 +40,7 @@ impl<T: Item> Default for Store<T> {
             pending: BTreeMap::new(),
             resting: SharedMap::default(),
             resting_sum: 0,
-            spare: Vec::new(),
+            edits: Edits::default(),
             len: 0,
         }
     }
@@ -56,58 +56,6 @@ fn merge<'a, T: Item + 'a>(
         (Some(first), Some(second)) if second.key() < first.key() => b.next(),
         _ => a.next().or_else(|| b.next()),
     })
-}
-
-/// Moves all but the first `gap` items to the front, in order.
-fn shift_down<T>(items: &mut [T], gap: usize) {
-    if gap > 0 {
-        (gap..items.len()).for_each(|from| items.swap(from - gap, from));
-    }
-}
-
-/// Moves all but the last `gap` items to the back, in order.
-fn shift_up<T>(items: &mut [T], gap: usize) {
-    // A short rotation is one block move.
-    if gap <= 2 {
-        return items.rotate_right(gap);
-    }
-    (gap..items.len()).rev().for_each(|to| items.swap(to - gap, to));
-}
-
-/// The fewest items that are worth a thread to move.
-const SHARE: usize = 4096;
-
-/// Sorted items, which end with a placeholder for each of those to add.
-struct Insertion<'a, T: Item> {
-    items: &'a mut [T],
-    added: Cow<'a, [T]>,
-}
-
-impl<T: Item> Insertion<'_, T> {
-    /// From the back, each run moves up past the new items that come before it.
-    fn run(self) {
-        let mut unmoved = self.items.len() - self.added.len();
-        for (before, item) in self.added.iter().enumerate().rev() {
-            let place = self.items[..unmoved].partition_point(|other| other.key() < item.key());
-            shift_up(&mut self.items[place..=unmoved + before], before + 1);
-            self.items[place + before].clone_from(item);
-            unmoved = place;
-        }
-    }
-}
-
-impl<T: Item> Split for Insertion<'_, T> {
-    /// The first part's placeholders are old items, which the second adds.
-    fn split(self, at: usize) -> (Self, Self) {
-        let old = &self.items[..self.items.len() - self.added.len()];
-        let at = at.min(old.len());
-        // So many new items end up before `at`, and as many old ones no longer do.
-        let ends_early = |(before, item): &(usize, &T)| *before < at && item.key() < old[at - before - 1].key();
-        let (early, late) = self.added.split_at(self.added.iter().enumerate().take_while(ends_early).count());
-        let late = merge(old[at - early.len()..at].iter(), late.iter()).cloned().collect();
-        let (added, (first, second)) = (early.to_vec().into(), self.items.split_at_mut(at));
-        (Self { items: first, added }, Self { items: second, added: late })
-    }
 }
 
 impl<T: Item> Store<T> {
@@ -243,6 +191,18 @@ impl<T: Item> Store<T> {
         self.awake = awake;
     }
 
+    /// Moves the items in some places of a settled list, given in order, to the resting ones, as `lull` changes them.
+    pub fn put_to_rest(&mut self, workers: Workers, places: impl Iterator<Item = usize>, mut lull: impl FnMut(&mut T)) {
+        for place in places {
+            let mut item = self.awake[place].clone();
+            lull(&mut item);
+            self.edits.remove(place);
+            self.len -= 1;
+            self.insert(item, false);
+        }
+        self.edits.apply(workers, &mut self.awake);
+    }
+
     /// Exchanges a settled list for another.
     pub fn swap_awake(&mut self, other: &mut Vec<T>) {
         self.len = self.len - self.awake.len() + other.len();
@@ -250,42 +210,19 @@ impl<T: Item> Store<T> {
     }
 
     /// Applies the pending changes to the list.
-    pub fn settle(&mut self) {
-        self.settle_with(Workers::ONE);
-    }
-
-    pub fn settle_with(&mut self, workers: Workers) {
+    pub fn settle(&mut self, workers: Workers) {
         if self.pending.is_empty() {
             return;
         }
-        // Entries that are replaced or removed: the later ones close up, and the dropped ones collect at the end.
-        let (mut added, mut kept, mut read) = (core::mem::take(&mut self.spare), 0, 0);
         for (key, change) in core::mem::take(&mut self.pending) {
-            match (self.awake[read..].binary_search_by_key(&key, T::key), change) {
-                (Ok(place), Some(item)) => self.awake[read + place] = item,
-                (Ok(place), None) => {
-                    shift_down(&mut self.awake[kept..read + place], read - kept);
-                    (kept, read) = (kept + place, read + place + 1);
-                }
-                (Err(_), change) => added.extend(change),
+            match (self.awake.binary_search_by_key(&key, T::key), change) {
+                (Ok(place), Some(item)) => self.awake[place] = item,
+                (Ok(place), None) => self.edits.remove(place),
+                (Err(place), Some(item)) => self.edits.insert(place, item),
+                (Err(_), None) => {}
             }
         }
-        shift_down(&mut self.awake[kept..], read - kept);
-        self.awake.truncate(self.awake.len() - (read - kept));
-
-        let (old, len) = (self.awake.len(), self.awake.len() + added.len());
-        self.awake.extend_from_slice(&added);
-        let start =
-            added.first().map_or(len, |first| self.awake[..old].partition_point(|item| item.key() < first.key()));
-        let insertion = Insertion { items: &mut self.awake[start..], added: added[..].into() };
-        workers.share(len - start, SHARE, insertion, |_, insertion| {
-            insertion.run();
-            0
-        });
-        added.clear();
-        // Loading a level adds far more at once than play does.
-        added.shrink_to(self.awake.len() / 8 + 64);
-        self.spare = added;
+        self.edits.apply(workers, &mut self.awake);
     }
 
     /// The sums of the digests of the awake items and of the resting ones.

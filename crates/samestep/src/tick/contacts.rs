@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     GeometryPoint, Hit, ImpulseMagnitude, Speed, UnitVec2,
-    geom::{Manifold, manifold::Features, tolerance::SLOP},
-    lanes::{Lanes, Workers, lend_to_first, take_part},
+    geom::{manifold::Features, tolerance::SLOP},
+    lanes::{Fx, Lanes, ONE_LANE, Vec2, Workers, lend_to_first},
     report::Report,
     round,
     state::{
@@ -75,12 +75,12 @@ impl Contacts {
         for (index, run) in runs {
             let before = if index == 0 { 0 } else { self.links.len() };
             run.rolling.iter_mut().for_each(|rolling| rolling.link += before);
-            take_part(&mut self.next, &mut run.next, index);
-            take_part(&mut self.links, &mut run.links, index);
-            take_part(&mut self.sensed, &mut run.sensed, index);
-            take_part(&mut self.rolling, &mut run.rolling, index);
-            take_part(&mut self.sunk, &mut run.sunk, index);
-            take_part(&mut self.creeping, &mut run.creeping, index);
+            workers.take_part(&mut self.next, &mut run.next, index);
+            workers.take_part(&mut self.links, &mut run.links, index);
+            workers.take_part(&mut self.sensed, &mut run.sensed, index);
+            workers.take_part(&mut self.rolling, &mut run.rolling, index);
+            workers.take_part(&mut self.sunk, &mut run.sunk, index);
+            workers.take_part(&mut self.creeping, &mut run.creeping, index);
         }
     }
 
@@ -147,7 +147,7 @@ impl Contacts {
                 self.next.copy_within(kept.clone(), len);
             }
             len += kept.len();
-            take_part(&mut report.hits, hits, index);
+            workers.take_part(&mut report.hits, hits, index);
         }
         self.next.truncate(len);
     }
@@ -166,19 +166,13 @@ pub fn sensed(a: &Proxy, b: &Proxy) -> Contact {
 }
 
 /// The deeper point, or the middle of two that are as deep.
-#[inline]
-pub fn hit_point(manifold: &Manifold) -> [i32; 2] {
-    let ([p, q], [gap, other_gap]) = (manifold.points, manifold.gaps);
+#[inline(always)]
+pub fn hit_point<L: Lanes>(lanes: L, [[.., gap, other_gap], [px, py, qx, qy]]: [[L::Int; 4]; 2]) -> Vec2<L, 16> {
+    let (p, q, half) = (Vec2::from_raw(lanes, px, py), Vec2::from_raw(lanes, qx, qy), Fx::<L, 1>::splat(lanes, 1));
     // Halving the difference, not the sum, rounds alike anywhere in the world.
-    let middle =
-        [0, 1].map(|axis| (i64::from(p[axis]) + round::shift(i64::from(q[axis]) - i64::from(p[axis]), 1)) as i32);
-    if gap.abs_diff(other_gap) < SLOP as u32 {
-        middle
-    } else if gap < other_gap {
-        p
-    } else {
-        q
-    }
+    let middle = p + Vec2::new((q.x * half - p.x * half).round(), (q.y * half - p.y * half).round());
+    let excess = Fx::<L, 16>::new(lanes, gap) - Fx::new(lanes, other_gap);
+    excess.abs().below(SLOP).select_vec(middle, excess.below(0).select_vec(p, q))
 }
 
 #[cold]
@@ -190,13 +184,13 @@ fn add_hit(
     [closing, total]: [i32; 2],
 ) {
     let [Some(a), Some(b)] = contact.key.ids().map(|id| slots.body(state, id)) else { return };
-    let manifold = Manifold::from_rows([record[0], record[1]], contact.features);
+    let manifold = [record[0], record[1]].map(|row| row.map(|value| [value]));
     hits.push(Hit {
         a: a.party(),
         b: b.party(),
         colliders: contact.key.indices(),
-        point: GeometryPoint::from_raw(hit_point(&manifold)),
-        normal: UnitVec2::from_raw(manifold.normal),
+        point: GeometryPoint::from_raw(hit_point(ONE_LANE, manifold).get()),
+        normal: UnitVec2::from_raw([record[0][0], record[0][1]]),
         speed: Speed::from_raw(round::saturate(i64::from(closing) << 4)),
         impulse: ImpulseMagnitude::from_raw(real_impulse(i64::from(total) << 2, [a, b])),
     });

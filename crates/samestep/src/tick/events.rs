@@ -3,7 +3,7 @@
 use super::{id_sieve::IdSieve, slots::Slots};
 use crate::{
     BodyId, Event, EventKind, Party,
-    lanes::{Workers, lend_to_first, take_part},
+    lanes::{Workers, lend_to_first},
     report::Report,
     state::{
         State,
@@ -130,7 +130,7 @@ impl Changes {
             run.report(state, slots);
         });
         for (index, run) in runs {
-            take_part(&mut report.events, &mut run.events, index);
+            workers.take_part(&mut report.events, &mut run.events, index);
         }
         if departures > 0 {
             // Stable, so that a despawned body's end comes before its successor's begin.

@@ -69,14 +69,14 @@ impl Kernel for Tick<'_> {
         report.clear();
         report.counters.saturations = core::mem::take(&mut state.saturations);
 
-        state.settle();
+        state.settle(workers);
         let has_units = crowd.begin(cpu, state, slots, built_in.resolve, report);
         proxies.place(cpu, &state.bodies.awake);
         resting.fetch(state, proxies);
         if !resting.touched.is_empty() {
             // What the woken bodies touch in turn wakes on the next tick.
             state.wake(core::mem::take(&mut resting.touched));
-            state.settle();
+            state.settle(workers);
             proxies.place(cpu, &state.bodies.awake);
             resting.fetch(state, proxies);
         }

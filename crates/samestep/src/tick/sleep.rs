@@ -120,25 +120,22 @@ impl Islands {
             self.parents[node] = self.parents[self.parents[node] as usize];
         }
         if self.nodes.iter().any(|&node| self.parents[node as usize] as usize != RESTLESS) {
-            self.put_to_rest(state, slots, report);
+            self.put_to_rest(workers, state, slots, report);
         }
     }
 
-    fn put_to_rest(&self, state: &mut State, slots: &Slots, report: &mut Report) {
+    fn put_to_rest(&self, workers: Workers, state: &mut State, slots: &Slots, report: &mut Report) {
         let rests = |id: BodyId| slots.get(id).is_none_or(|slot| self.parents[slot + 1] as usize != RESTLESS);
         let mut colliders = TreeEdit::default();
-        let mut roots = self.parents[1..].iter();
-        state.bodies.drain_awake(
-            |_| roots.next().is_some_and(|&root| root as usize != RESTLESS),
-            |bodies, mut body| {
-                let motion = &mut body.motion;
-                (motion.velocity, motion.spin) = (LinearVelocity::ZERO, AngularVelocity::ZERO);
-                (motion.still, motion.course, motion.resting) = (0, Course::Steady, true);
-                colliders.include(&body, None);
-                report.fell_asleep.push(body.id());
-                bodies.insert(body, false);
-            },
-        );
+        let nodes =
+            self.nodes.iter().map(|&node| node as usize).filter(|&node| self.parents[node] as usize != RESTLESS);
+        state.bodies.put_to_rest(workers, nodes.map(|node| node - 1), |body| {
+            let motion = &mut body.motion;
+            (motion.velocity, motion.spin) = (LinearVelocity::ZERO, AngularVelocity::ZERO);
+            (motion.still, motion.course, motion.resting) = (0, Course::Steady, true);
+            colliders.include(body, None);
+            report.fell_asleep.push(body.id());
+        });
         colliders.add_to(&mut state.index);
         state
             .joints

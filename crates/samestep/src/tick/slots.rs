@@ -17,6 +17,7 @@ pub struct Slots {
     /// The first slot of each bucket, and the end. If a bucket is one id, its slot or [`NONE`].
     starts: Vec<u32>,
     shift: u32,
+    added: Vec<u32>,
 }
 
 /// Notes the bodies' ids, and returns whether any differs from what was there.
@@ -28,46 +29,49 @@ fn note_ids(ids: &mut [u32], bodies: &[Body]) -> bool {
 
 impl Slots {
     pub fn index(&mut self, workers: Workers, awake: &[Body]) {
-        self.index_with(awake.len(), |ids| {
+        self.index_with(workers, awake.len(), |ids| {
             workers.share(awake.len(), SHARE, ids, |part, ids| note_ids(ids, &awake[part.range]).into()) > 0
         });
     }
 
     /// For a stage that reads all `count` bodies anyway. `note` writes their ids, and tells whether any changed.
     #[inline]
-    pub fn index_with(&mut self, count: usize, note: impl FnOnce(&mut [u32]) -> bool) {
+    pub fn index_with(&mut self, workers: Workers, count: usize, note: impl FnOnce(&mut [u32]) -> bool) {
         let resized = self.ids.len() != count;
         self.ids.resize(count, 0);
         if note(&mut self.ids) || resized {
-            self.fill_buckets();
+            self.fill_buckets(workers);
         }
     }
 
     /// Takes in bodies that have joined the list, given in order.
-    pub fn add(&mut self, ids: impl Iterator<Item = BodyId>) {
-        self.starts.clear();
-        self.starts.extend(ids.map(|id| id.0));
-        super::merge_into(&mut self.ids, &self.starts, |&id| id);
-        self.fill_buckets();
+    pub fn add(&mut self, workers: Workers, ids: impl Iterator<Item = BodyId>) {
+        self.added.clear();
+        self.added.extend(ids.map(|id| id.0));
+        super::merge_into(&mut self.ids, &self.added, |&id| id);
+        self.fill_buckets(workers);
     }
 
-    fn fill_buckets(&mut self) {
-        self.starts.clear();
+    fn fill_buckets(&mut self, workers: Workers) {
         let (Some(&first), Some(&last)) = (self.ids.first(), self.ids.last()) else { return };
-        self.shift = u32::BITS - ((last - first) / 2 / self.ids.len() as u32).leading_zeros();
-        self.starts.resize(((last - first) >> self.shift) as usize + 2, if self.shift == 0 { NONE } else { 0 });
-        let starts = &mut self.starts[..];
-        if self.shift == 0 {
-            return (0..).zip(&self.ids).for_each(|(slot, id)| starts[(id - first) as usize] = slot);
-        }
-        for id in &self.ids {
-            starts[((id - first) >> self.shift) as usize + 1] += 1;
-        }
-        let mut total = 0;
-        for start in starts {
-            total += *start;
-            *start = total;
-        }
+        let shift = u32::BITS - ((last - first) / 2 / self.ids.len() as u32).leading_zeros();
+        self.starts.resize(((last - first) >> shift) as usize + 2, 0);
+        let bucket = move |id: &u32| ((id - first) >> shift) as usize;
+        workers.share(self.starts.len(), SHARE, &mut self.starts[..], |part, starts| {
+            let [start, end] =
+                [part.range.start, part.range.end].map(|at| self.ids.partition_point(|id| bucket(id) < at));
+            let places = self.ids[start..end].iter().map(|id| bucket(id) - part.range.start);
+            if shift == 0 {
+                starts.fill(NONE);
+                (start as u32..).zip(places).for_each(|(slot, place)| starts[place] = slot);
+            } else {
+                starts.fill(0);
+                places.for_each(|place| starts[place] += 1);
+                starts.iter_mut().fold(start as u32, |total, count| total + core::mem::replace(count, total));
+            }
+            0
+        });
+        self.shift = shift;
     }
 
     #[inline]

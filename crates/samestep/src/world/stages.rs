@@ -2,7 +2,8 @@
 
 use super::{BodyContact, ContactBuffers, World};
 use crate::{
-    Angle, AngularVelocity, Body, BodyId, LinearVelocity, Position, RawVec2, state::body::Course, tick::BuiltIn,
+    Angle, AngularVelocity, Body, BodyId, LinearVelocity, Position, RawVec2, lanes::Workers, state::body::Course,
+    tick::BuiltIn,
 };
 use alloc::vec::Vec;
 
@@ -154,7 +155,7 @@ impl World {
         let mut handover = core::mem::take(&mut self.handover);
         let (state, integrates) = (self.state_mut(), integrate.is_some() || no_integration);
         if integrates {
-            state.bodies.settle();
+            state.bodies.settle(Workers::ONE);
             for body in &mut state.bodies.awake {
                 if integrate.as_mut().is_some_and(|stage| handover.lend(body, stage)) || no_integration {
                     handover.hold(body, state.settings.gravity.raw());

@@ -15,30 +15,50 @@ const FEW: usize = 32;
 /// About as many as stay in the cache.
 const CACHED_CELLS: i64 = 1 << 17;
 
-/// In a cell: only the trees can tell.
-const MANY: u16 = u16::MAX;
+/// The first two chains: one that is empty, and one for where only the trees can tell.
+const NOTHING: u16 = 0;
+const MANY: u16 = 1;
+
+/// The most colliders in a chain. It is too few to need a ration.
+const LONGEST: u8 = 16;
 
 /// The units drift, so the cells are laid out afresh this often.
 const LIFE: u8 = 16;
 
-/// A collider with its box, and whether it sleeps.
-type Drawn = (Aabb, Arc<Placed>, bool);
+/// A resting collider, with its box.
+pub struct Drawn {
+    bounds: Aabb,
+    pub placed: Arc<Placed>,
+    pub sleeps: bool,
+}
+
+/// A list of colliders: its last, and the chain of those before. Cells with the same colliders share one.
+#[derive(Clone, Copy, Default)]
+struct Chain {
+    last: u16,
+    before: u16,
+    len: u8,
+    /// The chain that was last made from this one, unless it has been dropped since.
+    longer: u16,
+}
 
 /// It only ever says yes too often, so no result depends on it.
 #[derive(Default)]
 pub struct Coverage {
     /// The fixed colliders and the sleepers, as they were drawn.
     trees: [Tree<Arc<Placed>>; 2],
-    /// The cells and the number of colliders before the sleepers were drawn.
-    without_sleepers: (Vec<u16>, usize),
+    /// The cells, and the numbers of colliders and chains, before the sleepers were drawn.
+    without_sleepers: (Vec<u16>, [usize; 2]),
     /// How many units it was laid out for, and how many more ticks it serves.
     units: usize,
     life: u8,
     /// The corners that the cells are drawn for.
     area: Row,
-    /// What a box whose lower left corner is in the cell may meet: nothing (0), one collider (its place, from 1), or
-    /// [`MANY`]. Empty if it is `MANY` everywhere.
+    /// The chain of all that a box may meet if its lower left corner is in the cell. Empty if it is [`MANY`] everywhere.
     cells: Vec<u16>,
+    chains: Vec<Chain>,
+    /// The box around each chain's colliders.
+    reaches: Vec<Row>,
     colliders: Vec<Drawn>,
     shift: u32,
     columns: usize,
@@ -61,11 +81,14 @@ impl Coverage {
             self.lay_out(units);
             self.add(&index.fixed, false);
             self.without_sleepers.0.clone_from(&self.cells);
-            self.without_sleepers.1 = self.colliders.len();
+            self.without_sleepers.1 = [self.colliders.len(), self.chains.len()];
         }
         if !(lasts && self.trees[1].is_clone_of(&index.sleepers)) {
             self.cells.clone_from(&self.without_sleepers.0);
-            self.colliders.truncate(self.without_sleepers.1);
+            let [colliders, chains] = self.without_sleepers.1;
+            self.colliders.truncate(colliders);
+            self.chains.truncate(chains);
+            self.reaches.truncate(chains);
             self.add(&index.sleepers, true);
             self.trees = [index.fixed.clone(), index.sleepers.clone()];
         }
@@ -75,6 +98,10 @@ impl Coverage {
     fn lay_out(&mut self, units: &Units) {
         self.cells.clear();
         self.colliders.clear();
+        self.chains.clear();
+        self.chains.extend([Chain::default(), Chain { len: LONGEST, ..Chain::default() }]);
+        self.reaches.clear();
+        self.reaches.extend([Aabb::EMPTY.raw(), [i32::MIN, i32::MIN, i32::MAX, i32::MAX]]);
         // A sample is enough: a box outside its bounds or over its size asks the trees.
         let (mut all, mut sampled, mut total, mut largest) = (Aabb::EMPTY, 0, 0, 0);
         let stride = units.roles.len() / 512 + 1;
@@ -104,16 +131,21 @@ impl Coverage {
         let (mut budget, [left, bottom, right, top]) = (16 * self.units as i64, self.area);
         let reached = Aabb::from_raw(self.area).grown((1_i32 << self.shift.min(30)).saturating_add(self.size));
         let gave_up = tree.any_overlapping(reached, |bounds, placed| {
-            self.colliders.push((bounds, placed.clone(), sleeps));
-            let ([x0, y0, x1, y1], mark) = (bounds.raw(), self.colliders.len().min(MANY.into()) as u16);
+            self.colliders.push(Drawn { bounds, placed: placed.clone(), sleeps });
+            let [x0, y0, x1, y1] = bounds.raw();
             let within = |x: i32, y: i32| self.cell(x.clamp(left, right), y.clamp(bottom, top));
             let ([x0, y0], [x1, y1]) =
                 (within(x0.saturating_sub(self.size), y0.saturating_sub(self.size)), within(x1, y1));
+            let (mut cells, mut known) = (core::mem::take(&mut self.cells), (MANY, MANY));
             for y in y0..=y1 {
-                for cell in &mut self.cells[y * self.columns..][x0..=x1] {
-                    *cell = if *cell == 0 { mark } else { MANY };
+                for cell in &mut cells[y * self.columns..][x0..=x1] {
+                    if *cell != known.0 {
+                        known = (*cell, self.lengthen(*cell));
+                    }
+                    *cell = known.1;
                 }
             }
+            self.cells = cells;
             budget -= 16 + ((y1 - y0 + 1) * (1 + (x1 - x0) / 8)) as i64;
             budget < 0
         });
@@ -122,13 +154,34 @@ impl Coverage {
         }
     }
 
+    /// The chain of another's colliders and the newest.
+    fn lengthen(&mut self, before: u16) -> u16 {
+        let (Ok(last), Ok(new)) = (u16::try_from(self.colliders.len() - 1), u16::try_from(self.chains.len())) else {
+            return MANY;
+        };
+        let Chain { len, longer, .. } = self.chains[usize::from(before)];
+        if len == LONGEST {
+            return MANY;
+        }
+        if longer > MANY
+            && self.chains.get(usize::from(longer)).is_some_and(|made| (made.last, made.before) == (last, before))
+        {
+            return longer;
+        }
+        self.chains[usize::from(before)].longer = new;
+        self.chains.push(Chain { last, before, len: len + 1, longer: NOTHING });
+        let reach = Aabb::from_raw(self.reaches[usize::from(before)]).union(self.colliders[usize::from(last)].bounds);
+        self.reaches.push(reach.raw());
+        new
+    }
+
     #[inline]
     fn cell(&self, x: i32, y: i32) -> [usize; 2] {
         let step = |coordinate: i32, origin: i32| (coordinate.wrapping_sub(origin) as u32 >> self.shift) as usize;
         [step(x, self.area[0]), step(y, self.area[1])]
     }
 
-    /// Lists which of a [`BLOCK`] of boxes may meet a resting collider's: each one's cell, above its place.
+    /// Lists which of a [`BLOCK`] of boxes may meet a resting collider's: each one's chain, above its place.
     pub fn list_near<L: Lanes>(&self, lanes: L, boxes: &[Row], near: &mut Listing<i32>) {
         let mut places = [0; BLOCK];
         let last = [self.columns, self.cells.len() / self.columns.max(1)].map(|cells| cells as i32 - 1);
@@ -160,19 +213,69 @@ impl Coverage {
                 (mark.above(0), mark.doubled(BLOCK.ilog2()) | Fx::counting(lanes, at))
             },
         );
-        let (mut kept, entries) = (0, &mut near[..]);
-        for nth in 0..entries.len() {
-            let (entry, (place, only)) = (entries[nth], self.open(entries[nth]));
-            entries[kept] = entry;
-            kept += usize::from(only.is_none_or(|only| only.0.overlaps(Aabb::from_raw(boxes[place]))));
-        }
+        let (count, mut kept) = (near.len(), 0);
+        let padded = near.padded::<L>().len();
+        let entries = &mut near.room(padded)[..padded];
+        lanes.enter(
+            #[inline(always)]
+            || {
+                for at in (0..padded).step_by(L::WIDTH) {
+                    let entry = Fx::<L, 0>::load(lanes, &entries[at..]);
+                    let ours = (entry & entry.of(BLOCK as i32 - 1)).gather(boxes);
+                    let theirs = entry.shifted_down(BLOCK.ilog2()).gather(&self.reaches);
+                    let apart = |axis: usize| {
+                        lanes.or(lanes.less(ours[axis + 2], theirs[axis]), lanes.less(theirs[axis + 2], ours[axis]))
+                    };
+                    let meets = Fx::<L, 0>::new(lanes, lanes.or(apart(0), apart(1))).above(-1);
+                    kept +=
+                        (meets & Fx::<L, 0>::counting(lanes, at).below(count as i32)).keep(entry, &mut entries[kept..]);
+                }
+            },
+        );
         near.set_len(kept);
     }
 
-    /// The place of a [listed](Self::list_near) box, and the only collider that it meets, unless the trees must tell.
+    /// The place and the chain of a [listed](Self::list_near) box.
     #[inline(always)]
-    pub fn open(&self, entry: i32) -> (usize, Option<&Drawn>) {
-        let (mark, place) = (entry as usize / BLOCK, entry as usize % BLOCK);
-        (place, self.colliders.get(mark.wrapping_sub(1)).filter(|_| mark != usize::from(MANY)))
+    pub fn open(entry: i32) -> (usize, u16) {
+        (entry as usize % BLOCK, (entry as usize / BLOCK) as u16)
+    }
+
+    /// A chain's collider, if it has just one.
+    #[inline(always)]
+    pub fn only(&self, chain: u16) -> Option<&Drawn> {
+        let Chain { last, len, .. } = self.chains[usize::from(chain)];
+        (len == 1).then(|| &self.colliders[usize::from(last)])
+    }
+
+    /// The chain for a point.
+    #[inline]
+    pub fn chain_at(&self, point @ [x, y]: [i32; 2]) -> u16 {
+        let [column, row] = self.cell(x, y);
+        let is_drawn = !self.cells.is_empty() && Aabb::from_raw(self.area).contains(Aabb::point(point));
+        if is_drawn { self.cells[row * self.columns + column] } else { MANY }
+    }
+
+    /// Whether `test` holds of any resting collider whose box overlaps an area with this chain. It is told of sleepers.
+    #[inline(always)]
+    pub fn any_overlapping<'a>(
+        &'a self,
+        (area, mut chain): (Aabb, u16),
+        mut test: impl FnMut(&'a Placed, bool) -> bool,
+    ) -> bool {
+        if chain == MANY {
+            let [fixed, sleepers] = &self.trees;
+            return sleepers.any_overlapping(area, |_, placed| test(placed, true))
+                || fixed.any_overlapping(area, |_, placed| test(placed, false));
+        }
+        while chain != NOTHING {
+            let Chain { last, before, .. } = self.chains[usize::from(chain)];
+            let Drawn { bounds, placed, sleeps } = &self.colliders[usize::from(last)];
+            if bounds.overlaps(area) && test(placed, *sleeps) {
+                return true;
+            }
+            chain = before;
+        }
+        false
     }
 }

@@ -7,7 +7,6 @@ use crate::{
         manifold::{Features, collide},
     },
     lanes::{Fx, Lanes, MAX_WIDTH, Row, Vec2},
-    round,
     tick::contacts::hit_point,
 };
 
@@ -96,25 +95,24 @@ impl HullBatch {
     /// Writes each pair's [row](super::constraints::rows_of) and point to its place, for the real hulls, and empties it.
     #[inline(never)]
     pub fn deliver<L: Lanes>(&mut self, lanes: L, rows: &mut [Row], points: &mut [[i32; 2]]) {
-        let mut found = [[0; 4]; MAX_WIDTH];
+        let (mut found, mut spots) = ([[0; 4]; MAX_WIDTH], [[0; MAX_WIDTH]; 2]);
         lanes.enter(
             #[inline(always)]
             || {
-                let ([nx, ny, gap, other_gap], [x, y, share, _]) =
-                    (lanes.read_rows(&self.manifolds[0]), lanes.read_rows(&self.motions));
-                let growth = Fx::load(lanes, &self.growth[0]) + Fx::load(lanes, &self.growth[1]);
+                let manifold = [lanes.read_rows(&self.manifolds[0]), lanes.read_rows(&self.manifolds[1])];
+                let ([nx, ny, gap, other_gap], [x, y, share, _]) = (manifold[0], lanes.read_rows(&self.motions));
+                let grown = [Fx::<L, 16>::load(lanes, &self.growth[0]), Fx::load(lanes, &self.growth[1])];
+                let growth = grown[0] + grown[1];
                 let (normal, gap) = (Vec2::from_raw(lanes, nx, ny), Fx::new(lanes, lanes.min(gap, other_gap)) + growth);
                 let parting = normal.dot(Vec2::<L, 26>::from_raw(lanes, x, y)).round();
                 let near = Fx::<L, 0>::load(lanes, &self.features).has(Features::COUNT.into());
                 lanes.write_rows(rows_of((normal, gap), parting, Fx::new(lanes, share), near), &mut found);
+                let point = hit_point(lanes, manifold) + normal.scaled((grown[1] - grown[0]).reread::<17>());
+                spots = [point.x.to_array(), point.y.to_array()];
             },
         );
         for (lane, &place) in self.places[..core::mem::take(&mut self.len)].iter().enumerate() {
-            let (manifold, excess) = (self.manifold(lane), self.growth[1][lane] - self.growth[0][lane]);
-            let shift = manifold.normal.map(|k| round::shift(i64::from(k) * i64::from(excess), 31) as i32);
-            let [x, y] = hit_point(&manifold);
-            (rows[place as usize], points[place as usize]) =
-                (found[lane], [x.wrapping_add(shift[0]), y.wrapping_add(shift[1])]);
+            (rows[place as usize], points[place as usize]) = (found[lane], [spots[0][lane], spots[1][lane]]);
         }
     }
 }

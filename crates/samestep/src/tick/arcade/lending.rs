@@ -2,6 +2,7 @@
 
 use super::{
     merge_into,
+    passes::Passes,
     units::{BLOCK, Units},
 };
 use crate::{
@@ -39,13 +40,22 @@ impl Lending {
         state.bodies.swap_awake(&mut self.aside);
     }
 
-    pub fn take_back(&mut self, state: &mut State, slots: &Slots, units: &mut Units, report: &mut Report) {
+    pub fn take_back(
+        &mut self,
+        state: &mut State,
+        slots: &Slots,
+        (units, passes): (&mut Units, &mut Passes),
+        report: &mut Report,
+    ) {
         state.bodies.swap_awake(&mut self.aside);
         self.aside.retain(|body| {
             let Some(slot) = slots.get(body.id()) else { return true };
             match units.roles[slot] {
                 0 => state.bodies.awake[slot].clone_from(body),
-                _ => units.replan(slot, body),
+                _ => {
+                    units.replan(slot, body);
+                    passes.stir(slot);
+                }
             }
             false
         });
@@ -57,9 +67,9 @@ impl Lending {
     pub fn add_woken(&mut self, workers: Workers, state: &mut State, slots: &mut Slots, report: &mut Report) {
         merge_into(&mut report.moved, &self.moved, |&id| id);
         if !self.aside.is_empty() {
-            slots.add(self.aside.iter().map(Body::id));
+            slots.add(workers, self.aside.iter().map(Body::id));
             self.aside.drain(..).for_each(|body| state.bodies.insert(body, true));
-            state.bodies.settle_with(workers);
+            state.bodies.settle(workers);
         }
         report.counters.awake = state.bodies.awake.len() as u32;
     }

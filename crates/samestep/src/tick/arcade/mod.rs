@@ -15,6 +15,7 @@ mod output;
 mod passes;
 mod plans;
 mod relax;
+mod schedule;
 mod transfer;
 mod units;
 mod wall_pairs;
@@ -37,6 +38,7 @@ pub struct Crowd {
     units: units::Units,
     walls: walls::Walls,
     neighbours: neighbours::Neighbours,
+    passes: passes::Passes,
     lending: lending::Lending,
     output: output::Output,
     resolves: bool,
@@ -57,7 +59,7 @@ impl Crowd {
             return false;
         }
         core::mem::swap(slots, &mut self.slots);
-        let Self { slots, units, walls, neighbours, lending, .. } = self;
+        let Self { slots, units, walls, neighbours, passes, lending, .. } = self;
         self.resolves = resolves;
         units.muster(cpu, state, slots);
         events::end_departed(state, slots, report);
@@ -67,13 +69,14 @@ impl Crowd {
         units.start(cpu);
         neighbours.sift(state, slots, units);
         neighbours.collide(cpu, state, slots, units);
+        passes.start(cpu.1, units, neighbours.count().max(walls.count()) as usize);
         if resolves {
-            cpu.1.both(&mut || neighbours.passes.arrange(cpu.1, &neighbours.contacts, units.fixed()), &mut || {
+            cpu.1.both(&mut || neighbours.schedule.arrange(cpu.1, &neighbours.contacts, units.fixed()), &mut || {
                 walls.link(cpu.0, state, slots, units);
-                walls.passes.arrange(cpu.1, &walls.contacts, units.fixed());
+                walls.schedule.arrange(cpu.1, &walls.contacts, units.fixed());
             });
-            neighbours.passes.run(cpu, &mut neighbours.contacts, units, (Pass::WarmStart, 0));
-            walls.passes.run(cpu, &mut walls.contacts, units, (Pass::WarmStart, 0));
+            passes.run(cpu, (&mut neighbours.contacts, &neighbours.schedule), units, (Pass::WarmStart, 0));
+            passes.run(cpu, (&mut walls.contacts, &walls.schedule), units, (Pass::WarmStart, 0));
         } else {
             walls.link(cpu.0, state, slots, units);
             neighbours.contacts.ends.iter_mut().chain(&mut walls.contacts.ends).for_each(|ends| ends[2] = 0);
@@ -91,19 +94,19 @@ impl Crowd {
         next: &mut Vec<Contact>,
         report: &mut Report,
     ) {
-        let Self { slots: all, units, walls, neighbours, lending, output, resolves } = self;
-        lending.take_back(state, all, units, report);
-        let passes = state.settings.arcade_iterations.clamp(1, Settings::MAX_ARCADE_ITERATIONS);
-        for number in 1..=if *resolves { passes } else { 0 } {
+        let Self { slots: all, units, walls, neighbours, passes, lending, output, resolves } = self;
+        lending.take_back(state, all, (units, passes), report);
+        let last = state.settings.arcade_iterations.clamp(1, Settings::MAX_ARCADE_ITERATIONS);
+        for number in 1..=if *resolves { last } else { 0 } {
             let plain = if number == 1 { Pass::First } else { Pass::Exact };
-            let pass = if number > 1 && number < passes { Pass::Overshoot } else { plain };
-            let between = neighbours.passes.run(cpu, &mut neighbours.contacts, units, (pass, number));
+            let pass = if number > 1 && number < last { Pass::Overshoot } else { plain };
+            let between = passes.run(cpu, (&mut neighbours.contacts, &neighbours.schedule), units, (pass, number));
             // Walls have the last word.
-            if !(walls.passes.run(cpu, &mut walls.contacts, units, (plain, number)) || between) {
+            if !(passes.run(cpu, (&mut walls.contacts, &walls.schedule), units, (plain, number)) || between) {
                 break;
             }
         }
-        units.settle(cpu);
+        units.settle(cpu, passes.stirred());
         if *resolves {
             walls.guard(units);
         }

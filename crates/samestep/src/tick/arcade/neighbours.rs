@@ -4,8 +4,8 @@ use super::{
     constraints::{Constraints, Places, SHARE, key_between, link},
     discs,
     hulls::HullBatch,
-    passes::Passes,
     plans::TRAVEL_SHIFT,
+    schedule::Schedule,
     units::{BLOCK, CACHED, Units},
 };
 use crate::{
@@ -23,7 +23,7 @@ const FEW_UNITS: usize = 64;
 #[derive(Default)]
 pub struct Neighbours {
     pub contacts: Constraints,
-    pub passes: Passes,
+    pub schedule: Schedule,
     pub crowded: u32,
     finder: PairFinder,
     /// Slots, in order.

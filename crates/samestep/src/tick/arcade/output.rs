@@ -8,7 +8,7 @@ use super::{
 use crate::{
     GeometryPoint, Hit, ImpulseMagnitude, Speed, UnitVec2,
     geom::{height, manifold::Features},
-    lanes::{Fx, Lanes, Listing, Workers, lend_to_first, prefetch, take_part},
+    lanes::{Fx, Lanes, Listing, Workers, lend_to_first, prefetch},
     report::Report,
     round,
     state::{
@@ -26,9 +26,9 @@ const ONE_POINT: Features = Features(1 << 12);
 
 #[derive(Default)]
 pub struct Output {
-    /// The contacts to merge with a list.
-    late: Vec<Contact>,
-    hits: Vec<Hit>,
+    /// The contacts and hits to merge with those of a list.
+    others: Vec<Contact>,
+    other_hits: Vec<Hit>,
     runs: Vec<Run>,
 }
 
@@ -52,32 +52,28 @@ impl Output {
         next: &mut Vec<Contact>,
         report: &mut Report,
     ) {
-        // As in `Constraints::reserve`.
+        // As in `Constraints::resize`.
         next.reserve((units.fixed() / 2).saturating_sub(next.len()));
         for contacts in [with_walls, between] {
-            // Those that come first are written first, so that no others have to make way for them.
-            let first = contacts
-                .fates
-                .iter()
-                .position(|fate| fate & fate::SPARE == 0)
-                .map(|first| key_of(contacts, slots, first));
-            let (early, late) =
-                next.split_at(next.partition_point(|other| first.is_none_or(|first| other.key < first)));
-            self.late.clear();
-            self.late.extend_from_slice(late);
-            let early = early.len();
+            self.others.clone_from(next);
+            self.other_hits.clone_from(&report.hits);
+            lend_to_first(&mut report.hits, &mut self.runs, |run| &mut run.hits);
             lend_to_first(next, &mut self.runs, |run| &mut run.kept);
             let runs = workers.share_with(&mut self.runs, [contacts.fates.len(), SHARE], (), |part, (), run| {
-                run.keep(lanes, contacts, slots, if part.index == 0 { early } else { 0 }, part.range);
+                let cut = |at: usize| match contacts.fates[at..].iter().position(|fate| fate & fate::SPARE == 0) {
+                    Some(spare) => count_before(&self.others, key_of(contacts, slots, at + spare)),
+                    None => self.others.len(),
+                };
+                let others = &self.others[if part.index == 0 { 0 } else { cut(part.range.start) }..cut(part.range.end)];
+                run.keep(lanes, (contacts, slots), part.range, others);
                 run.list_hits((state, slots, units), contacts);
             });
             for (index, run) in runs {
-                take_part(next, &mut run.kept, index);
-                take_part(&mut self.hits, &mut run.hits, index);
+                workers.take_part(next, &mut run.kept, index);
+                workers.take_part(&mut report.hits, &mut run.hits, index);
             }
-            merge_into(next, &self.late, |contact| contact.key);
             let key = |hit: &Hit| ContactKey::new([hit.a.handle.id, hit.b.handle.id], hit.colliders);
-            merge_into(&mut report.hits, &self.hits, key);
+            merge_into(&mut report.hits, &self.other_hits, key);
             report.counters.contacts = report.counters.contacts.saturating_add(contacts.count);
         }
     }
@@ -89,13 +85,30 @@ fn key_of(contacts: &Constraints, slots: &Slots, contact: usize) -> ContactKey {
     contacts.keys.get(contact).copied().unwrap_or_else(|| key_between(slots.ids(), [a as u32, b as u32]))
 }
 
+fn count_before(contacts: &[Contact], key: ContactKey) -> usize {
+    contacts.partition_point(|contact| contact.key < key)
+}
+
 impl Run {
-    /// Lists from `start` on the contacts that touch, and notes those of them that are new and took an impulse.
-    fn keep<L: Lanes>(&mut self, lanes: L, contacts: &Constraints, slots: &Slots, start: usize, range: Range<usize>) {
-        self.kept.truncate(start);
+    /// Lists the contacts that touch among the `others`, and notes those of them that are new and took an impulse.
+    fn keep<L: Lanes>(
+        &mut self,
+        lanes: L,
+        (contacts, slots): (&Constraints, &Slots),
+        range: Range<usize>,
+        mut others: &[Contact],
+    ) {
+        self.kept.clear();
         self.struck.set_len(0);
-        for first in range.clone().step_by(4 * BLOCK) {
-            self.choose(lanes, contacts, first..range.end.min(first + 4 * BLOCK));
+        // A block at a time, so that those which make way for others are few, and in the cache.
+        for first in range.clone().step_by(2 * BLOCK) {
+            self.choose(lanes, contacts, first..range.end.min(first + 2 * BLOCK));
+            let (Some(&low), Some(&high)) = (self.chosen.first(), self.chosen.last()) else { continue };
+            let [early, among] = [low, high].map(|contact| {
+                let count = count_before(others, key_of(contacts, slots, contact as usize));
+                others.split_off(..count).unwrap_or_default()
+            });
+            self.kept.extend_from_slice(early);
             let (ends, keys, ids) = (&contacts.ends[..], &contacts.keys[..], slots.ids());
             let chosen = self.chosen.iter().map(|&contact| (contact as usize, ends[contact as usize]));
             let kept = |key, impulse: i32| Contact {
@@ -111,7 +124,9 @@ impl Run {
             } else {
                 self.kept.extend(chosen.map(|(contact, ends)| kept(keys[contact], ends[2])));
             }
+            merge_into(&mut self.kept, among, |contact| contact.key);
         }
+        self.kept.extend_from_slice(others);
     }
 
     fn choose<L: Lanes>(&mut self, lanes: L, contacts: &Constraints, block: Range<usize>) {

@@ -4,12 +4,13 @@
 use super::{
     constraints::{Constraints, fate},
     relax::{self, Lists, Pass},
+    schedule::{Entries, Schedule},
     units::{CACHED, Units},
 };
 use crate::{
-    geom::sort::{count_keys, list_where, place_by_counts},
-    lanes::{Fx, Lanes, Listing, MAX_WIDTH, SharedRows, Workers},
-    tick::solver::{Palette, Place, SHARED_COLOURS},
+    geom::sort::list_where,
+    lanes::{Fx, Lanes, Listing, SharedRows, Workers},
+    tick::solver::Place,
 };
 use alloc::vec::Vec;
 
@@ -21,23 +22,21 @@ const BLOCK: usize = 2048;
 
 #[derive(Default)]
 pub struct Passes {
-    palette: Palette,
-    /// Of each contact.
-    colours: Vec<u32>,
-    /// Where each colour ends in `order`.
-    colour_ends: Vec<u32>,
-    /// The contacts by colour, and on for a batch.
-    order: Vec<i32>,
-    /// The two slots of each contact, in that order.
-    slots: Vec<[u32; 2]>,
-    /// In the same order, and on for a batch.
-    fates: Vec<u8>,
     threads: Vec<Thread>,
+    /// How many of them this tick may use.
+    used: usize,
+    /// If that is several: the slots of the contacts that this pass has changed.
+    news: Vec<[u32; 2]>,
 }
 
 #[derive(Default)]
 struct Thread {
-    /// For a block of contacts: the [stamps](stamp) of their units.
+    /// For each unit: 0 until a contact changes its speeds, then the [`stamp`] of that pass. Threads that shared one
+    /// list would fight over every cache line of it.
+    stirred: Vec<u8>,
+    /// How much of the news that has taken in.
+    heard: usize,
+    /// For a block of contacts: the stamps of their units.
     stamps: Vec<u8>,
     contacts: Listing<i32>,
     /// The slots of the contacts that it changed.
@@ -53,71 +52,76 @@ fn stamp(number: u8) -> u8 {
 }
 
 impl Passes {
-    /// Gives the contacts their colours.
-    pub fn arrange(&mut self, workers: Workers, contacts: &Constraints, fixed: usize) {
-        let mut brush = self.palette.brush(if contacts.len() == 0 { 0 } else { fixed + 1 }, fixed);
-        self.colours.clear();
-        self.colours
-            .extend(contacts.ends[..contacts.len()].iter().map(move |&[a, b, ..]| brush.colour([a as u32, b as u32])));
-        let (count, key) = (SHARED_COLOURS + self.palette.extra_colours(), |&colour: &u32| colour as usize);
-        count_keys(&self.colours, &mut self.colour_ends, count as usize, key);
-        // Greedy colours leave none out.
-        self.colour_ends.truncate(self.colour_ends.partition_point(|&count| count > 0));
-        self.order.resize(contacts.len() + MAX_WIDTH, 0);
-        let (order, mut contact) = (&mut self.order[..], 0);
-        place_by_counts(&self.colours, &mut self.colour_ends, key, move |place, _| {
-            order[place] = contact;
-            contact += 1;
+    /// Leaves no unit stirred. No colour may have more contacts than `most`.
+    pub fn start(&mut self, workers: Workers, units: &Units, most: usize) {
+        self.used = workers.parts(most, SHARE);
+        self.on_each_thread(workers, |thread, _| {
+            thread.stirred.clear();
+            thread.stirred.resize(units.speeds.len().next_power_of_two(), 0);
         });
-        self.slots.resize(contacts.len(), [0; 2]);
-        self.fates.resize(contacts.len() + MAX_WIDTH, 0);
-        workers.share(contacts.len(), SHARE, (&mut self.slots[..], &mut self.fates[..]), |part, (slots, fates)| {
-            let (all_ends, all_fates) = (&contacts.ends[..contacts.len()], &contacts.fates[..]);
-            for (&contact, (slots, fate)) in self.order[part.range].iter().zip(slots.iter_mut().zip(fates)) {
-                let [a, b, ..] = all_ends[contact as usize];
-                (*slots, *fate) = ([a as u32, b as u32], all_fates[contact as usize]);
-            }
-            0
+    }
+
+    /// Ends the news.
+    fn on_each_thread(&mut self, workers: Workers, act: impl Fn(&mut Thread, &[[u32; 2]]) + Sync) {
+        let _ = workers.share_with(&mut self.threads, [self.used * SHARE, SHARE], (), |_, (), thread| {
+            let heard = core::mem::take(&mut thread.heard);
+            act(thread, &self.news[heard..]);
         });
+        self.news.clear();
+    }
+
+    /// Makes the first pass look at a unit's contacts.
+    pub fn stir(&mut self, slot: usize) {
+        self.threads[..self.used].iter_mut().for_each(|thread| thread.stirred[slot] = stamp(0));
+    }
+
+    /// For each unit, and on for a batch: 0 unless its speeds have changed.
+    pub fn stirred(&self) -> &[u8] {
+        &self.threads[0].stirred
     }
 
     /// Returns whether it changed anything.
     pub fn run<L: Lanes>(
         &mut self,
         (lanes, workers): (L, Workers),
-        contacts: &mut Constraints,
+        (contacts, schedule): (&mut Constraints, &Schedule),
         units: &mut Units,
         turn: Turn,
     ) -> bool {
         let (fixed, rows, mut changed) = (units.fixed() as i32, units.speeds.len(), false);
         let (ends, speeds) = (SharedRows::new(&mut contacts.ends), SharedRows::new(&mut units.speeds));
-        let mut start = 0;
-        for places in self.colour_ends.iter().map(|&end| core::mem::replace(&mut start, end as usize)..end as usize) {
-            let threads = workers.share_with(&mut self.threads, [places.len(), SHARE], (), |part, (), thread| {
+        for (colour, &size) in schedule.sizes.iter().enumerate() {
+            let threads = workers.share_with(&mut self.threads, [size as usize, SHARE], (), |part, (), thread| {
+                mark(&mut thread.stirred, &self.news[thread.heard..], turn);
+                thread.heard = self.news.len();
                 thread.changed.set_len(0);
-                let end = places.start + part.range.end;
-                for first in (places.start + part.range.start..end).step_by(BLOCK) {
-                    let block = (&self.order[first..], &self.fates[first..]);
-                    thread.choose(lanes, &self.slots[first..end.min(first + BLOCK)], block, &units.stirred, turn);
+                schedule.each(colour, part.range, BLOCK, |entries| {
+                    thread.choose(lanes, entries, turn);
                     #[expect(unsafe_code, reason = "threads write to disjoint rows of one list")]
                     // SAFETY: a unit is in one contact of a colour, no other body is written, and each part has its own sink.
                     let (ends, speeds) = unsafe { (ends.alias(), speeds.alias()) };
-                    thread.solve(
-                        lanes,
-                        Lists { rows: &contacts.rows, ends, speeds, fixed },
-                        (turn.0, Place::new(0, part.index, rows)),
-                    );
-                }
+                    let lists = Lists { rows: &contacts.rows, ends, speeds, fixed };
+                    thread.solve(lanes, lists, (turn.0, Place::new(0, part.index, rows)));
+                });
             });
-            // Threads that marked as they went would fight over every cache line.
             for (_, thread) in threads {
-                let (stirred, stamp) = (&mut units.stirred[..], stamp(turn.1));
-                thread.changed.as_flattened().iter().for_each(|&slot| stirred[slot as usize] = stamp);
                 changed |= !thread.changed.is_empty();
+                match self.used {
+                    1 => mark(&mut thread.stirred, &thread.changed, turn),
+                    _ => self.news.extend_from_slice(&thread.changed),
+                }
             }
+        }
+        if !self.news.is_empty() {
+            self.on_each_thread(workers, |thread, news| mark(&mut thread.stirred, news, turn));
         }
         changed
     }
+}
+
+#[inline(always)]
+fn mark(stirred: &mut [u8], changed: &[[u32; 2]], (_, number): Turn) {
+    changed.as_flattened().iter().for_each(|&slot| stirred[slot as usize] = stamp(number));
 }
 
 /// The length of `stirred` is a power of two, so that no index needs a check.
@@ -130,19 +134,12 @@ fn read_stamps(slots: &[[u32; 2]], stirred: &[u8], stamps: &mut [u8]) {
 }
 
 impl Thread {
-    fn choose<L: Lanes>(
-        &mut self,
-        lanes: L,
-        slots: &[[u32; 2]],
-        (contacts, fates): (&[i32], &[u8]),
-        stirred: &[u8],
-        (pass, number): Turn,
-    ) {
+    fn choose<L: Lanes>(&mut self, lanes: L, Entries { contacts, slots, fates }: Entries, (pass, number): Turn) {
         let (marks, wanted) = if pass == Pass::WarmStart {
             (fates, fate::LOADED)
         } else {
             self.stamps.resize(BLOCK, 0);
-            read_stamps(slots, stirred, &mut self.stamps);
+            read_stamps(slots, &self.stirred, &mut self.stamps);
             if pass == Pass::First {
                 let each = self.stamps[..slots.len()].iter_mut().zip(fates);
                 each.for_each(|(mark, fate)| *mark |= stamp(number) * u8::from(fate & fate::PRESSING != 0));

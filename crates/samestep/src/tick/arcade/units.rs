@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Aabb, Body, BodyId, Filter,
     geom::{Hull, sort::list_where, tolerance::MARGIN},
-    lanes::{Fx, Lanes, Listing, MAX_WIDTH, ONE_LANE, Part, Row, Workers, lend_to_first, take_part},
+    lanes::{Fx, Lanes, Listing, MAX_WIDTH, ONE_LANE, Part, Row, Workers, lend_to_first},
     report::Report,
     round,
     state::{State, unit::role},
@@ -39,8 +39,6 @@ pub struct Units {
     pub plans: Vec<Row>,
     /// All that the body may cover on its way.
     pub boxes: Vec<Row>,
-    /// 0 until a contact changes its speeds; then the stamp of that pass.
-    pub stirred: Vec<u8>,
     /// The filter of the first unit.
     common: Filter,
     /// Every body's filter, unless all units have the common one and it meets itself.
@@ -137,10 +135,8 @@ impl Units {
             list.resize(rows, [0; 4]);
             list[count..].fill([0; 4]);
         }
-        self.stirred.clear();
-        self.stirred.resize(rows.next_power_of_two(), 0);
         let renumbered = AtomicBool::new(false);
-        slots.index_with(count, |ids| {
+        slots.index_with(workers, count, |ids| {
             let lists = ((ids, &mut self.roles[..]), &mut self.discs[..], &mut self.boxes[..], &mut self.plans[..]);
             self.saturations = workers.share(count, SHARE, lists, |part, ((ids, roles), discs, boxes, plans)| {
                 let (mut saturations, mut changed) = (0, false);
@@ -223,11 +219,10 @@ impl Units {
         let ([vx, vy], [x, y], from) = (body.velocity().raw(), body.motion.centre.raw(), self.discs[slot]);
         self.plans[slot] = [vx, vy, x - from[0], y - from[1]];
         self.speeds[slot] = plans::first_speeds_of(self.plans[slot], true);
-        self.stirred[slot] = 1;
     }
 
-    /// Adds what the contacts did to the plans.
-    pub fn settle<L: Lanes>(&mut self, (lanes, workers): (L, Workers)) {
+    /// Adds what the contacts did to the plans of the units that they `stirred`.
+    pub fn settle<L: Lanes>(&mut self, (lanes, workers): (L, Workers), stirred: &[u8]) {
         let saturations = AtomicU32::new(self.saturations);
         let _ = workers.share_with(
             &mut self.runs,
@@ -239,7 +234,7 @@ impl Units {
                     list_where(
                         lanes,
                         (chosen, count),
-                        (0..).step_by(L::WIDTH).zip(self.stirred[first..].chunks_exact(L::WIDTH)),
+                        (0..).step_by(L::WIDTH).zip(stirred[first..].chunks_exact(L::WIDTH)),
                         #[inline(always)]
                         |(at, stirred)| (Fx::load_bytes(lanes, stirred).above(0), Fx::counting(lanes, at)),
                     );
@@ -270,7 +265,7 @@ impl Units {
                 }
             }
         });
-        runs.for_each(|(index, run)| take_part(&mut report.moved, &mut run.moved, index));
+        runs.for_each(|(index, run)| workers.take_part(&mut report.moved, &mut run.moved, index));
         let saturations = self.saturations + at_edge.into_inner();
         report.counters.saturations = report.counters.saturations.saturating_add(saturations);
     }

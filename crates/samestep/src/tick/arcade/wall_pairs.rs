@@ -8,8 +8,11 @@ use super::{
 };
 use crate::{
     Aabb, BodyId,
-    geom::pairs::CROWD,
-    lanes::{Lanes, Listing, MAX_WIDTH, Row, Workers, lend_to_first, take_part},
+    geom::{
+        pairs::CROWD,
+        seam::{self, Spot},
+    },
+    lanes::{Lanes, Listing, MAX_WIDTH, Row, Workers, lend_to_first},
     state::{
         State,
         proxy::{Placed, Proxy},
@@ -66,6 +69,7 @@ enum Encounter {
 struct Search<'a, L> {
     lanes: L,
     scene: (&'a State, &'a Slots, &'a Units),
+    coverage: &'a Coverage,
     found: &'a mut WallPairs,
     batches: &'a mut [HullBatch; 2],
     /// For each batch: the lanes whose wall is one-sided, or whose unit is near another that may hide part of it.
@@ -81,15 +85,22 @@ impl WallFinder {
             let Run { found, near, recast, batches } = run;
             found.pairs.clear();
             recast.clear();
-            let mut search = Search { lanes, scene: (state, slots, units), found, batches, seams: Default::default() };
+            let mut search = Search {
+                lanes,
+                scene: (state, slots, units),
+                coverage: &self.coverage,
+                found,
+                batches,
+                seams: Default::default(),
+            };
             for (first, boxes) in part.range.clone().step_by(BLOCK).zip(units.boxes[part.range].chunks(BLOCK)) {
                 self.coverage.list_near(lanes, boxes, near);
-                for (place, only) in near.iter().map(|&entry| self.coverage.open(entry)) {
+                for (place, chain) in near.iter().copied().map(Coverage::open) {
                     let (slot, role) = (first + place, units.roles[first + place]);
-                    let new_role = match only {
+                    let new_role = match self.coverage.only(chain) {
                         _ if role == 0 => 0,
-                        Some((_, placed, sleeps)) => search.meet_one(slot, placed, *sleeps),
-                        None => search.meet_all(slot),
+                        Some(only) => search.meet_one(slot, &only.placed, only.sleeps),
+                        None => search.meet_all(slot, chain),
                     };
                     if new_role != role {
                         recast.push((slot as u32, new_role));
@@ -102,9 +113,9 @@ impl WallFinder {
             found.points.truncate(found.pairs.len());
         });
         for (index, run) in runs {
-            take_part(&mut self.found.pairs, &mut run.found.pairs, index);
-            take_part(&mut self.found.rows, &mut run.found.rows, index);
-            take_part(&mut self.found.points, &mut run.found.points, index);
+            workers.take_part(&mut self.found.pairs, &mut run.found.pairs, index);
+            workers.take_part(&mut self.found.rows, &mut run.found.rows, index);
+            workers.take_part(&mut self.found.points, &mut run.found.points, index);
             run.recast.iter().for_each(|&(slot, role)| units.set_role(slot as usize, role));
         }
     }
@@ -134,12 +145,12 @@ impl<'a, L: Lanes> Search<'a, L> {
         }
     }
 
-    /// As [`meet_one`](Self::meet_one), for all that the trees hold.
+    /// As [`meet_one`](Self::meet_one), for any number.
     #[inline(never)]
-    fn meet_all(&mut self, slot: usize) -> u8 {
-        let (index, area) = (&self.scene.0.index, Aabb::from_raw(self.scene.2.boxes[slot]));
+    fn meet_all(&mut self, slot: usize, chain: u16) -> u8 {
+        let area = Aabb::from_raw(self.scene.2.boxes[slot]);
         let (mut walls, mut lent, mut seen) = (ArrayVec::<_, { CROWD + 1 }>::new(), false, 0);
-        let mut is_one_too_many = |placed: &'a Placed, sleeps| {
+        let is_one_too_many = |placed: &'a Placed, sleeps| {
             match self.judge(slot, placed, sleeps) {
                 Encounter::Nothing => {}
                 Encounter::Lends => lent = true,
@@ -148,9 +159,7 @@ impl<'a, L: Lanes> Search<'a, L> {
             seen += 1;
             seen > CROWD
         };
-        if index.sleepers.any_overlapping(area, |_, placed| is_one_too_many(placed, true))
-            || index.fixed.any_overlapping(area, |_, placed| is_one_too_many(placed, false))
-        {
+        if self.coverage.any_overlapping((area, chain), is_one_too_many) {
             // The rigid stages ration what a unit in a pile-up may see.
             return 0;
         }
@@ -195,7 +204,13 @@ impl<'a, L: Lanes> Search<'a, L> {
         for (lane, wall) in self.seams[kind].drain(..) {
             let body = &state.bodies.awake[pairs[batch.places[lane] as usize].slot as usize];
             let ours = Proxy::of(body, 0, body.collider(0).expect("a unit has a first collider"));
-            batch.mend(lane, |manifold, [theirs, unit]| state.exposed_contact(manifold, (wall, theirs), (&ours, unit)));
+            let hidden = |spot: Spot| {
+                let area = (Aabb::point(spot.point), self.coverage.chain_at(spot.point));
+                self.coverage.any_overlapping(area, |other, sleeps| !sleeps && state.hides(other, spot, wall, &ours))
+            };
+            batch.mend(lane, |manifold, [theirs, unit]| {
+                seam::mend(manifold, (theirs, wall.is(Proxy::ONE_SIDED)), unit, hidden)
+            });
         }
         rows.resize(rows.len().max(pairs.len()), [0; 4]);
         points.resize(rows.len(), [0; 2]);

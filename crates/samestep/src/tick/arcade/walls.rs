@@ -2,13 +2,13 @@
 
 use super::{
     constraints::{APART, Constraints, link},
-    passes::Passes,
+    schedule::Schedule,
     units::{BLOCK, Units},
     wall_pairs::{Pair, WallFinder, WallPairs},
 };
 use crate::{
     geom::{height, tolerance::SLOP},
-    lanes::Lanes,
+    lanes::{Lanes, Row},
     round,
     state::{State, contact::ContactKey, unit::role},
     tick::slots::Slots,
@@ -23,7 +23,7 @@ pub struct Walls {
     pub finder: WallFinder,
     /// Every normal points from the wall to the unit.
     pub contacts: Constraints,
-    pub passes: Passes,
+    pub schedule: Schedule,
     /// The lower id of each contact, above the place of its pair.
     order: Vec<u64>,
     slots: Vec<[u32; 2]>,
@@ -76,24 +76,36 @@ impl Walls {
 
     /// Whatever the passes left undone, no unit goes deeper into a wall than it is, or than can be seen.
     pub fn guard(&self, units: &mut Units) {
-        let mut rows = &self.finder.found.rows[..];
-        for pairs in self.finder.found.pairs.chunk_by(|a, b| a.slot == b.slot) {
-            let walls = rows.split_off(..pairs.len()).unwrap_or_default().iter().filter(|row| row[2] != APART);
-            let [_, _, travel @ ..] = &mut units.plans[pairs[0].slot as usize];
-            let mut slide = || {
-                walls.clone().fold(false, |slid, &[nx, ny, gap, _]| {
-                    let short = (i64::from((-SLOP - gap).min(0)) << 30) - height([nx, ny], travel);
-                    if short > 0 {
-                        // Two raw units more cover the rounding.
-                        let back = [nx, ny].map(|k| round::shift(i64::from(k) * ((short >> 30) + 2), 30) as i32);
-                        *travel = [travel[0] + back[0], travel[1] + back[1]];
-                    }
-                    slid | (short > 0)
-                })
-            };
-            if (0..SLIDES).all(|_| slide()) {
-                *travel = [0; 2];
+        let (WallPairs { pairs, rows, .. }, mut done) = (&self.finder.found, 0);
+        for (nth, (Pair { slot, .. }, row)) in pairs.iter().zip(rows).enumerate() {
+            let [_, _, travel @ ..] = &mut units.plans[*slot as usize];
+            if shortfall(row, travel) > 0 && nth >= done {
+                let start = nth - pairs[..nth].iter().rev().take_while(|other| other.slot == *slot).count();
+                done = nth + pairs[nth..].iter().take_while(|other| other.slot == *slot).count();
+                if (0..SLIDES).all(|_| slide(&rows[start..done], travel)) {
+                    *travel = [0; 2];
+                }
             }
         }
     }
+}
+
+/// How much too far a travel goes into a wall, in Q30 raw metres.
+#[inline(always)]
+fn shortfall(&[nx, ny, gap, _]: &Row, travel: &[i32; 2]) -> i64 {
+    // That of a wall which is apart is out of any travel's reach.
+    ((-i64::from(SLOP) - i64::from(gap)).min(0) << 30) - height([nx, ny], travel)
+}
+
+/// Takes a travel back out of each wall in turn. Returns whether any needed it.
+fn slide(walls: &[Row], travel: &mut [i32; 2]) -> bool {
+    walls.iter().fold(false, |slid, wall @ &[nx, ny, ..]| {
+        let short = shortfall(wall, travel);
+        if short > 0 {
+            // Two raw units more cover the rounding.
+            let back = [nx, ny].map(|k| round::shift(i64::from(k) * ((short >> 30) + 2), 30) as i32);
+            *travel = [travel[0] + back[0], travel[1] + back[1]];
+        }
+        slid | (short > 0)
+    })
 }

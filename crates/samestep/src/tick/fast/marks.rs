@@ -2,7 +2,7 @@
 
 use super::scene::{Scene, allowance, exceeds, sweep_of};
 use crate::{
-    lanes::{Fx, Lanes, Listing, MAX_WIDTH, Row, Workers, lend_to_first, take_part},
+    lanes::{Fx, Lanes, Listing, MAX_WIDTH, Row, Workers, lend_to_first},
     state::State,
     tick::solver::Bodies,
 };
@@ -79,7 +79,7 @@ impl Marks {
         let runs = workers.share_with(&mut self.runs, [awake, SHARE], &mut self.paces[..], |part, paces, run| {
             run.find(lanes, (state, bodies), part.range, paces);
         });
-        runs.for_each(|(index, run)| take_part(&mut self.slots, &mut run.slots, index));
+        runs.for_each(|(index, run)| workers.take_part(&mut self.slots, &mut run.slots, index));
         self.fast.clear();
         self.fast.resize(awake, false);
         self.slots.iter().for_each(|&slot| self.fast[slot] = true);

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Body, BodyId, Joint,
-    lanes::{Fx, Lanes, Row, Table, Vec2},
+    lanes::{Fx, Lanes, Row, Table, Vec2, Workers},
     report::Report,
     round,
     state::{
@@ -191,7 +191,7 @@ impl Joints {
                 state.bodies.get_awake_mut(body).into_iter().for_each(|body| body.motion.still = 0);
             }
         }
-        state.joints.settle();
+        state.joints.settle(Workers::ONE);
     }
 }
 
