@@ -82,11 +82,11 @@ struct Stretch<'a, T: Clone> {
 impl<T: Clone> Stretch<'_, T> {
     /// In this order, each run finds only spent items in its way, and leaves them behind it.
     fn apply(self) {
-        for &Run { from, to, len } in self.runs.iter().filter(|run| run.to < run.from) {
-            shift_down(&mut self.items[to - self.start..from + len - self.start], from - to);
-        }
-        for &Run { from, to, len } in self.runs.iter().rev().filter(|run| run.to > run.from) {
-            shift_up(&mut self.items[from - self.start..to + len - self.start], to - from);
+        let (down, up) =
+            (self.runs.iter().filter(|run| run.to < run.from), self.runs.iter().filter(|run| run.to > run.from));
+        let mut aside = Vec::new();
+        for &Run { from, to, len } in down.chain(up.rev()) {
+            shift(self.items, Run { from: from - self.start, to: to - self.start, len }, &mut aside);
         }
         self.added.iter().for_each(|(place, item)| self.items[place - self.start].clone_from(item));
     }
@@ -112,35 +112,36 @@ impl<T: Clone + Send + Sync> Split for Stretch<'_, T> {
     }
 }
 
-/// A rotation by up to so many places is one block move.
-const SHORT: usize = 2;
-
-/// Moves all but the first `gap` items to the front, in order.
-fn shift_down<T>(items: &mut [T], gap: usize) {
-    if gap <= SHORT {
-        return items.rotate_left(gap);
+/// Moves a run. The items in its way take the places that it leaves, by way of the capacity of `aside`.
+#[expect(unsafe_code, reason = "swapping or rotating takes three times as long as one block move")]
+fn shift<T>(items: &mut [T], Run { from, to, len }: Run, aside: &mut Vec<T>) {
+    let (low, gap) = (from.min(to), from.abs_diff(to));
+    let (items, displaced) = (&mut items[low..][..gap + len], gap.min(len));
+    let last = items.len() - displaced;
+    let (in_the_way, left) = if to < from { (0, last) } else { (last, 0) };
+    aside.reserve(displaced);
+    let (items, aside) = (items.as_mut_ptr(), aside.spare_capacity_mut().as_mut_ptr().cast::<T>());
+    // SAFETY: every range lies in `items` or the reserved room, nothing here unwinds, and each item ends up in `items` once.
+    unsafe {
+        aside.copy_from_nonoverlapping(items.add(in_the_way), displaced);
+        items.add(to - low).copy_from(items.add(from - low), len);
+        items.add(left).copy_from_nonoverlapping(aside, displaced);
     }
-    (gap..items.len()).for_each(|from| items.swap(from - gap, from));
-}
-
-/// Moves all but the last `gap` items to the back, in order.
-fn shift_up<T>(items: &mut [T], gap: usize) {
-    if gap <= SHORT {
-        return items.rotate_right(gap);
-    }
-    (gap..items.len()).rev().for_each(|to| items.swap(to - gap, to));
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use alloc::sync::Arc;
     use fastrand::Rng;
 
     #[test]
     fn edits_give_the_list_that_one_by_one_would_on_any_number_of_threads() {
         let (mut rng, mut edits) = (Rng::with_seed(1), Edits::default());
         for round in 0..60 {
-            let (mut list, mut want): (Vec<_>, _) = ((0..[0, 40, 9000, 30_000][round % 4]).collect(), Vec::new());
+            let (mut list, mut want): (Vec<_>, _) =
+                ((0..[0, 40, 9000, 30_000][round % 4]).map(Arc::new).collect(), Vec::new());
+            let before = list.clone();
             let mut odds = [0.0; 2];
             for place in 0..=list.len() {
                 // Stretches that lose all, gain many or stay as they are, so that runs go far both ways.
@@ -148,16 +149,18 @@ mod tests {
                     odds = [[0.0, 0.001, 0.3, 1.0][rng.usize(..4)], [0.0, 0.001, 0.3, 0.7][rng.usize(..4)]];
                 }
                 while rng.f64() < odds[1] {
-                    want.push(rng.i32(..0));
-                    edits.insert(place, want[want.len() - 1]);
+                    want.push(Arc::new(rng.i32(..0)));
+                    edits.insert(place, want[want.len() - 1].clone());
                 }
                 match list.get(place) {
                     Some(_) if rng.f64() < odds[0] => edits.remove(place),
-                    item => want.extend(item),
+                    item => want.extend(item.cloned()),
                 }
             }
             Workers::run([1, 2, 3, 7, 64][round % 5], |workers| edits.apply(workers, &mut list));
             assert!(list == want, "round {round}");
+            drop((list, want));
+            assert!(before.iter().all(|item| Arc::strong_count(item) == 1), "round {round} leaked or doubled an item");
         }
     }
 }

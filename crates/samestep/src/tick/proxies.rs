@@ -4,11 +4,14 @@ use super::pad;
 use crate::{
     Aabb, Body, BodyId, Collider,
     geom::{HullRef, place_hulls, sort::list_marked},
-    lanes::{Fx, Lanes, MAX_WIDTH, Plain, Row, Split, Workers},
+    lanes::{Fx, Lanes, MAX_WIDTH, Part, Plain, Row, Split, Workers},
     state::{State, contact::ContactKey, model::Model, proxy::Proxy},
 };
 use alloc::{sync::Arc, vec::Vec};
-use core::ops::Range;
+use core::{
+    ops::Range,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 /// The fewest bodies that are worth a thread.
 const SHARE: usize = 1024;
@@ -96,7 +99,15 @@ impl Proxies {
     /// Lists and places the awake ones.
     pub fn place<L: Lanes>(&mut self, (lanes, workers): (L, Workers), awake: &[Body]) {
         let is_same = |(was, body): &(&Listed, &Body)| was.id == body.id() && Arc::ptr_eq(&was.model, &body.model);
-        let same = self.listed.iter().zip(awake).take_while(is_same).count();
+        let common = AtomicUsize::new(self.listed.len().min(awake.len()));
+        workers.share(common.load(Relaxed), 4 * SHARE, (), |Part { range, .. }, ()| {
+            let same = self.listed[range.clone()].iter().zip(&awake[range.clone()]).take_while(is_same).count();
+            if same < range.len() {
+                common.fetch_min(range.start + same, Relaxed);
+            }
+            0
+        });
+        let same = common.into_inner();
         let [proxies, rows, _] = self.ends_before(same);
         self.truncate(proxies, rows);
         if same < self.listed.len().max(awake.len()) {
