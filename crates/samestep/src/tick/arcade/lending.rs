@@ -18,24 +18,31 @@ use alloc::vec::Vec;
 pub struct Lending {
     /// The list that is not in the state: all awake bodies during the rigid stages, and afterwards those they woke.
     aside: Vec<Body>,
+    /// Of the bodies that the rigid stages get.
+    slots: Vec<usize>,
     /// The bodies that the rigid stages moved, lent units apart.
     moved: Vec<BodyId>,
 }
 
 impl Lending {
-    pub fn lend(&mut self, state: &mut State, units: &Units) {
-        self.aside.clear();
+    /// Copies the bodies for the rigid stages.
+    pub fn choose(&mut self, awake: &[Body], units: &Units) {
         let stays = |role: u8| role & (role::UNIT | role::LENT) == role::UNIT;
         let blocks = (0..).step_by(BLOCK / 8).zip(units.roles.chunks(BLOCK / 8));
         let mixed = blocks.filter(|(_, roles)| !roles.iter().fold(true, |all, &role| all & stays(role)));
-        for (slot, &role) in mixed.flat_map(|(first, roles)| (first..).zip(roles)).filter(|unit| !stays(*unit.1)) {
-            let mut body = state.bodies.awake[slot].clone();
-            if role != 0 {
-                // From a Q20 speed a tick to a Q24 acceleration.
-                let ([x, y, turn], pressure) = (body.motion.push, units.pressure(slot).map(|k| i64::from(k) << 10));
-                body.motion.push = [x.saturating_add(pressure[0]), y.saturating_add(pressure[1]), turn];
-            }
-            self.aside.push(body);
+        let chosen = mixed.flat_map(|(first, roles)| (first..).zip(roles)).filter(|unit| !stays(*unit.1));
+        self.slots.clear();
+        self.slots.extend(chosen.map(|(slot, _)| slot));
+        self.aside.clear();
+        self.aside.extend(self.slots.iter().map(|&slot| awake[slot].clone()));
+    }
+
+    /// Leaves only those awake, with the crowd's pressure on them.
+    pub fn lend(&mut self, state: &mut State, units: &Units) {
+        for (body, &slot) in self.aside.iter_mut().zip(&self.slots).filter(|(_, slot)| units.roles[**slot] != 0) {
+            // From a Q20 speed a tick to a Q24 acceleration.
+            let ([x, y, turn], pressure) = (body.motion.push, units.pressure(slot).map(|k| i64::from(k) << 10));
+            body.motion.push = [x.saturating_add(pressure[0]), y.saturating_add(pressure[1]), turn];
         }
         state.bodies.swap_awake(&mut self.aside);
     }

@@ -70,15 +70,20 @@ impl Crowd {
         neighbours.sift(state, slots, units);
         neighbours.collide(cpu, state, slots, units);
         passes.start(cpu.1, units, neighbours.count().max(walls.count()) as usize);
+        let mut arrange = || {
+            if resolves {
+                neighbours.schedule.arrange(cpu.1, &neighbours.contacts, units.fixed())
+            }
+        };
+        cpu.1.both(&mut arrange, &mut || {
+            walls.link(cpu.0, state, slots, units);
+            walls.schedule.arrange(cpu.1, &walls.contacts, units.fixed());
+            lending.choose(&state.bodies.awake, units);
+        });
         if resolves {
-            cpu.1.both(&mut || neighbours.schedule.arrange(cpu.1, &neighbours.contacts, units.fixed()), &mut || {
-                walls.link(cpu.0, state, slots, units);
-                walls.schedule.arrange(cpu.1, &walls.contacts, units.fixed());
-            });
             passes.run(cpu, (&mut neighbours.contacts, &neighbours.schedule), units, (Pass::WarmStart, 0));
             passes.run(cpu, (&mut walls.contacts, &walls.schedule), units, (Pass::WarmStart, 0));
         } else {
-            walls.link(cpu.0, state, slots, units);
             neighbours.contacts.ends.iter_mut().chain(&mut walls.contacts.ends).for_each(|ends| ends[2] = 0);
         }
         lending.lend(state, units);
