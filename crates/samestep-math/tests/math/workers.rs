@@ -60,3 +60,18 @@ fn a_slow_thread_still_gets_a_batch() {
         });
     }
 }
+
+#[test]
+fn parts_of_any_size_are_joined_in_order() {
+    for threads in [1, 2, 3, 64] {
+        let (mut whole, mut next) = (vec![9], 0..);
+        Workers::run(threads, |workers| {
+            for (index, len) in [5, 0, 100_003, 1, 8192].into_iter().enumerate() {
+                let mut part: Vec<u32> = next.by_ref().take(len).collect();
+                workers.take_part(&mut whole, &mut part, index);
+                assert!(index == 0 || part.is_empty());
+            }
+        });
+        assert!(whole.into_iter().eq(0..next.start), "{threads} threads");
+    }
+}

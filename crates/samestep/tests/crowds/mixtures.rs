@@ -90,3 +90,34 @@ fn no_two_discs_that_would_overlap_are_missed() {
         world.events().iter().map(|event| [event.a, event.b].map(|party| party.handle.id().0)).collect();
     assert_eq!(begun, pairs);
 }
+
+/// A crowd finds its walls on a map, and a few units ask the trees. These pass through each other, so both must agree.
+#[test]
+fn units_meet_tiles_and_heaps_of_walls_alike_in_a_crowd_and_few_at_a_time() {
+    let mut rng = Rng::with_seed(7);
+    let mut level = world_with_gravity(-10.0);
+    for (id, [x, y]) in (10_000..).zip((0..30 * 30).map(|cell| [cell % 30, cell / 30])) {
+        if y == 0 || x % 29 == 0 || (y % 6 == 0 && x % 10 < 7) {
+            level.spawn(wall(id, [x, y].map(f64::from), block(1.0, 1.0))).unwrap();
+        }
+    }
+    // More than a cell of the map lists.
+    for id in 20_000..20_030 {
+        level.spawn(wall(id, [15.0 + rng.f64(), 2.0 + rng.f64()], any_collider(&mut rng, true))).unwrap();
+    }
+    let units = (0..400).map(|id| {
+        let (at, velocity) = ([1.0 + 27.0 * rng.f64(), 1.0 + 20.0 * rng.f64()], [8.0 * rng.f64() - 4.0, 0.0]);
+        let collider = if id % 4 == 0 { block(0.7, 0.9) } else { circle(0.3 + 0.2 * rng.f64()) };
+        unit(id, at, collider.group(-1)).velocity(LinearVelocity::from_f64(velocity).unwrap())
+    });
+    let play = |units: &[BodyDef]| {
+        let mut world = level.clone();
+        let ids: Vec<_> = units.iter().map(|def| world.spawn(def.clone()).unwrap().id().0).collect();
+        run(&mut world, 96);
+        ids.into_iter().map(|id| position(&world, id)).collect::<Vec<_>>()
+    };
+    let units: Vec<_> = units.collect();
+    let together = play(&units);
+    assert!(together.iter().filter(|at| at[1] > 6.0).count() > 100, "the ledges hold none");
+    assert!(together == units.chunks(20).flat_map(play).collect::<Vec<_>>());
+}

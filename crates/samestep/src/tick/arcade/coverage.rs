@@ -1,6 +1,9 @@
 //! A coarse map of where resting colliders are, which spares most units a walk down the trees.
 
-use super::units::{BLOCK, Units};
+use super::{
+    chains::{Chains, Drawn, MANY, NOTHING},
+    units::{BLOCK, Units},
+};
 use crate::{
     Aabb,
     geom::{Tree, pairs::batch_of, sort::list_where},
@@ -15,32 +18,8 @@ const FEW: usize = 32;
 /// About as many as stay in the cache.
 const CACHED_CELLS: i64 = 1 << 17;
 
-/// The first two chains: one that is empty, and one for where only the trees can tell.
-const NOTHING: u16 = 0;
-const MANY: u16 = 1;
-
-/// The most colliders in a chain. It is too few to need a ration.
-const LONGEST: u8 = 16;
-
 /// The units drift, so the cells are laid out afresh this often.
 const LIFE: u8 = 16;
-
-/// A resting collider, with its box.
-pub struct Drawn {
-    bounds: Aabb,
-    pub placed: Arc<Placed>,
-    pub sleeps: bool,
-}
-
-/// A list of colliders: its last, and the chain of those before. Cells with the same colliders share one.
-#[derive(Clone, Copy, Default)]
-struct Chain {
-    last: u16,
-    before: u16,
-    len: u8,
-    /// The chain that was last made from this one, unless it has been dropped since.
-    longer: u16,
-}
 
 /// It only ever says yes too often, so no result depends on it.
 #[derive(Default)]
@@ -56,10 +35,7 @@ pub struct Coverage {
     area: Row,
     /// The chain of all that a box may meet if its lower left corner is in the cell. Empty if it is [`MANY`] everywhere.
     cells: Vec<u16>,
-    chains: Vec<Chain>,
-    /// The box around each chain's colliders.
-    reaches: Vec<Row>,
-    colliders: Vec<Drawn>,
+    pub chains: Chains,
     shift: u32,
     columns: usize,
     /// The widest and tallest box that the cells answer for.
@@ -81,14 +57,11 @@ impl Coverage {
             self.lay_out(units);
             self.add(&index.fixed, false);
             self.without_sleepers.0.clone_from(&self.cells);
-            self.without_sleepers.1 = [self.colliders.len(), self.chains.len()];
+            self.without_sleepers.1 = self.chains.counts();
         }
         if !(lasts && self.trees[1].is_clone_of(&index.sleepers)) {
             self.cells.clone_from(&self.without_sleepers.0);
-            let [colliders, chains] = self.without_sleepers.1;
-            self.colliders.truncate(colliders);
-            self.chains.truncate(chains);
-            self.reaches.truncate(chains);
+            self.chains.go_back(self.without_sleepers.1);
             self.add(&index.sleepers, true);
             self.trees = [index.fixed.clone(), index.sleepers.clone()];
         }
@@ -97,11 +70,7 @@ impl Coverage {
 
     fn lay_out(&mut self, units: &Units) {
         self.cells.clear();
-        self.colliders.clear();
         self.chains.clear();
-        self.chains.extend([Chain::default(), Chain { len: LONGEST, ..Chain::default() }]);
-        self.reaches.clear();
-        self.reaches.extend([Aabb::EMPTY.raw(), [i32::MIN, i32::MIN, i32::MAX, i32::MAX]]);
         // A sample is enough: a box outside its bounds or over its size asks the trees.
         let (mut all, mut sampled, mut total, mut largest) = (Aabb::EMPTY, 0, 0, 0);
         let stride = units.roles.len() / 512 + 1;
@@ -120,7 +89,7 @@ impl Coverage {
         self.shift = (8..31).find(|&shift| cells(shift) <= (4 * count).min(CACHED_CELLS + count / 4)).unwrap_or(31);
         self.size = (largest + largest / 16).min(2 * total / sampled as i64) as i32;
         (self.area, self.columns) = (all.raw(), (extent[0] >> self.shift) as usize + 1);
-        self.cells.resize(cells(self.shift) as usize, 0);
+        self.cells.resize(cells(self.shift) as usize, NOTHING);
     }
 
     fn add(&mut self, tree: &Tree<Arc<Placed>>, sleeps: bool) {
@@ -131,48 +100,26 @@ impl Coverage {
         let (mut budget, [left, bottom, right, top]) = (16 * self.units as i64, self.area);
         let reached = Aabb::from_raw(self.area).grown((1_i32 << self.shift.min(30)).saturating_add(self.size));
         let gave_up = tree.any_overlapping(reached, |bounds, placed| {
-            self.colliders.push(Drawn { bounds, placed: placed.clone(), sleeps });
+            self.chains.colliders.push(Drawn { bounds, placed: placed.clone(), sleeps });
             let [x0, y0, x1, y1] = bounds.raw();
             let within = |x: i32, y: i32| self.cell(x.clamp(left, right), y.clamp(bottom, top));
             let ([x0, y0], [x1, y1]) =
                 (within(x0.saturating_sub(self.size), y0.saturating_sub(self.size)), within(x1, y1));
-            let (mut cells, mut known) = (core::mem::take(&mut self.cells), (MANY, MANY));
+            let mut known = (MANY, MANY);
             for y in y0..=y1 {
-                for cell in &mut cells[y * self.columns..][x0..=x1] {
+                for cell in &mut self.cells[y * self.columns..][x0..=x1] {
                     if *cell != known.0 {
-                        known = (*cell, self.lengthen(*cell));
+                        known = (*cell, self.chains.lengthen(*cell));
                     }
                     *cell = known.1;
                 }
             }
-            self.cells = cells;
             budget -= 16 + ((y1 - y0 + 1) * (1 + (x1 - x0) / 8)) as i64;
             budget < 0
         });
         if gave_up {
             self.cells.clear();
         }
-    }
-
-    /// The chain of another's colliders and the newest.
-    fn lengthen(&mut self, before: u16) -> u16 {
-        let (Ok(last), Ok(new)) = (u16::try_from(self.colliders.len() - 1), u16::try_from(self.chains.len())) else {
-            return MANY;
-        };
-        let Chain { len, longer, .. } = self.chains[usize::from(before)];
-        if len == LONGEST {
-            return MANY;
-        }
-        if longer > MANY
-            && self.chains.get(usize::from(longer)).is_some_and(|made| (made.last, made.before) == (last, before))
-        {
-            return longer;
-        }
-        self.chains[usize::from(before)].longer = new;
-        self.chains.push(Chain { last, before, len: len + 1, longer: NOTHING });
-        let reach = Aabb::from_raw(self.reaches[usize::from(before)]).union(self.colliders[usize::from(last)].bounds);
-        self.reaches.push(reach.raw());
-        new
     }
 
     #[inline]
@@ -213,6 +160,11 @@ impl Coverage {
                 (mark.above(0), mark.doubled(BLOCK.ilog2()) | Fx::counting(lanes, at))
             },
         );
+        self.drop_misses(lanes, boxes, near);
+    }
+
+    /// Keeps the listed boxes that overlap the box around their chain.
+    fn drop_misses<L: Lanes>(&self, lanes: L, boxes: &[Row], near: &mut Listing<i32>) {
         let (count, mut kept) = (near.len(), 0);
         let padded = near.padded::<L>().len();
         let entries = &mut near.room(padded)[..padded];
@@ -222,13 +174,14 @@ impl Coverage {
                 for at in (0..padded).step_by(L::WIDTH) {
                     let entry = Fx::<L, 0>::load(lanes, &entries[at..]);
                     let ours = (entry & entry.of(BLOCK as i32 - 1)).gather(boxes);
-                    let theirs = entry.shifted_down(BLOCK.ilog2()).gather(&self.reaches);
-                    let apart = |axis: usize| {
-                        lanes.or(lanes.less(ours[axis + 2], theirs[axis]), lanes.less(theirs[axis + 2], ours[axis]))
-                    };
-                    let meets = Fx::<L, 0>::new(lanes, lanes.or(apart(0), apart(1))).above(-1);
-                    kept +=
-                        (meets & Fx::<L, 0>::counting(lanes, at).below(count as i32)).keep(entry, &mut entries[kept..]);
+                    let theirs = entry.shifted_down(BLOCK.ilog2()).gather(&self.chains.reaches);
+                    let mut meets = Fx::<L, 0>::counting(lanes, at).below(count as i32);
+                    for (low, high) in [(ours, theirs), (theirs, ours)] {
+                        for axis in 0..2 {
+                            meets = meets & !Fx::<L, 0>::new(lanes, high[axis + 2]).lt(Fx::new(lanes, low[axis]));
+                        }
+                    }
+                    kept += meets.keep(entry, &mut entries[kept..]);
                 }
             },
         );
@@ -239,13 +192,6 @@ impl Coverage {
     #[inline(always)]
     pub fn open(entry: i32) -> (usize, u16) {
         (entry as usize % BLOCK, (entry as usize / BLOCK) as u16)
-    }
-
-    /// A chain's collider, if it has just one.
-    #[inline(always)]
-    pub fn only(&self, chain: u16) -> Option<&Drawn> {
-        let Chain { last, len, .. } = self.chains[usize::from(chain)];
-        (len == 1).then(|| &self.colliders[usize::from(last)])
     }
 
     /// The chain for a point.
@@ -260,7 +206,7 @@ impl Coverage {
     #[inline(always)]
     pub fn any_overlapping<'a>(
         &'a self,
-        (area, mut chain): (Aabb, u16),
+        (area, chain): (Aabb, u16),
         mut test: impl FnMut(&'a Placed, bool) -> bool,
     ) -> bool {
         if chain == MANY {
@@ -268,14 +214,6 @@ impl Coverage {
             return sleepers.any_overlapping(area, |_, placed| test(placed, true))
                 || fixed.any_overlapping(area, |_, placed| test(placed, false));
         }
-        while chain != NOTHING {
-            let Chain { last, before, .. } = self.chains[usize::from(chain)];
-            let Drawn { bounds, placed, sleeps } = &self.colliders[usize::from(last)];
-            if bounds.overlaps(area) && test(placed, *sleeps) {
-                return true;
-            }
-            chain = before;
-        }
-        false
+        self.chains.iter(chain).any(|drawn| drawn.bounds.overlaps(area) && test(&drawn.placed, drawn.sleeps))
     }
 }

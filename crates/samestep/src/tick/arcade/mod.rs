@@ -5,6 +5,7 @@
 //! being near one of those, a sleeper, a sensor or a one-way platform. A lent unit takes the crowd's pressure along as
 //! a force, so the two solvers agree on what it carries.
 
+mod chains;
 mod constraints;
 mod coverage;
 mod discs;

@@ -97,7 +97,7 @@ impl WallFinder {
                 self.coverage.list_near(lanes, boxes, near);
                 for (place, chain) in near.iter().copied().map(Coverage::open) {
                     let (slot, role) = (first + place, units.roles[first + place]);
-                    let new_role = match self.coverage.only(chain) {
+                    let new_role = match self.coverage.chains.only(chain) {
                         _ if role == 0 => 0,
                         Some(only) => search.meet_one(slot, &only.placed, only.sleeps),
                         None => search.meet_all(slot, chain),
