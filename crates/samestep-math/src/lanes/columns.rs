@@ -56,10 +56,12 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
         self.end = self.start + size;
     }
 
-    /// One value, by its lane's place among all the batches' lanes.
+    /// A lane's values in `N` columns in a row, by its place among all the batches' lanes.
     #[inline(always)]
-    pub fn value<L: Lanes, const Q: u32>(&self, column: Column<Q>, place: usize) -> i32 {
-        self.values[self.start + (place / L::WIDTH * COLUMNS + column.0) * L::WIDTH + place % L::WIDTH]
+    pub fn values<L: Lanes, const Q: u32, const N: usize>(&self, first: Column<Q>, place: usize) -> [i32; N] {
+        let at = self.start + (place / L::WIDTH * COLUMNS + first.0) * L::WIDTH + place % L::WIDTH;
+        let values = &self.values[at..][..=(N - 1) * L::WIDTH];
+        core::array::from_fn(|column| values[column * L::WIDTH])
     }
 
     /// Every batch, in order.

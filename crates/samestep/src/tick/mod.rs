@@ -72,13 +72,13 @@ impl Kernel for Tick<'_> {
         state.settle(workers);
         let has_units = crowd.begin(cpu, state, slots, built_in.resolve, report);
         proxies.place(cpu, &state.bodies.awake);
-        resting.fetch(state, proxies);
+        resting.fetch(workers, state, proxies);
         if !resting.touched.is_empty() {
             // What the woken bodies touch in turn wakes on the next tick.
             state.wake(core::mem::take(&mut resting.touched));
             state.settle(workers);
             proxies.place(cpu, &state.bodies.awake);
-            resting.fetch(state, proxies);
+            resting.fetch(workers, state, proxies);
         }
         slots.index(workers, &state.bodies.awake);
         events::end_departed(state, slots, report);

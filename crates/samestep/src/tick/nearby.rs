@@ -5,14 +5,16 @@
 use crate::{
     Aabb,
     geom::{Tree, pairs::CROWD, tolerance::MARGIN},
-    lanes::Row,
+    lanes::{Row, Workers, lend_to_first},
     state::proxy::Placed,
 };
 use alloc::{sync::Arc, vec::Vec};
-use core::ops::Range;
 
 /// An area with more colliders is not remembered. Two such lists together need no [ration](super::ration).
 const MOST: usize = CROWD / 2;
+
+/// The fewest boxes that are worth a thread.
+const SHARE: usize = 1024;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -30,13 +32,25 @@ pub struct Nearby {
     tree: Tree<Arc<Placed>>,
     entries: Vec<Entry>,
     /// It grows with runs that are no longer used, until it is started afresh.
-    found: Vec<(Aabb, Arc<Placed>)>,
+    found: Found,
+    used: usize,
+    runs: Vec<Run>,
+}
+
+type Found = Vec<(Aabb, Arc<Placed>)>;
+
+/// One thread's entries.
+#[derive(Default)]
+struct Run {
+    found: Found,
+    /// Unless it is the first: the entries that point into that.
+    renewed: Vec<u32>,
     used: usize,
 }
 
 impl Nearby {
-    /// Brings the entries up to date for these boxes.
-    pub fn update(&mut self, tree: &Tree<Arc<Placed>>, boxes: &[Row]) {
+    /// Brings the entries up to date for these boxes, and marks those that have anything around them.
+    pub fn update(&mut self, workers: Workers, tree: &Tree<Arc<Placed>>, boxes: &[Row], marks: &mut [bool]) {
         if !self.tree.is_clone_of(tree) || self.found.len() > 4 * self.used + 256 {
             self.tree = tree.clone();
             self.entries.clear();
@@ -47,18 +61,34 @@ impl Nearby {
         if tree.is_empty() {
             return;
         }
-        for (entry, &bounds) in self.entries.iter_mut().zip(boxes) {
-            if !entry.area.contains(Aabb::from_raw(bounds)) {
-                entry.renew(tree, Aabb::from_raw(bounds), &mut self.found);
+        lend_to_first(&mut self.found, &mut self.runs, |run| &mut run.found);
+        let runs = workers.share_with(
+            &mut self.runs,
+            [boxes.len(), SHARE],
+            (&mut self.entries[..], marks),
+            |part, (entries, marks), run| {
+                let mut used = 0;
+                let each = entries.iter_mut().zip(marks).zip(&boxes[part.range.clone()]);
+                for (index, ((entry, mark), &bounds)) in (part.range.start as u32..).zip(each) {
+                    if !entry.area.contains(Aabb::from_raw(bounds)) {
+                        entry.renew(tree, Aabb::from_raw(bounds), &mut run.found);
+                        run.renewed.extend((part.index > 0).then_some(index));
+                    }
+                    *mark |= entry.len > 0;
+                    used += if entry.len as usize <= MOST { entry.len as usize } else { 0 };
+                }
+                run.used = used;
+            },
+        );
+        for (index, run) in runs {
+            run.renewed.drain(..).for_each(|entry| self.entries[entry as usize].start += self.found.len() as u32);
+            if index == 0 {
+                core::mem::swap(&mut self.found, &mut run.found)
+            } else {
+                self.found.append(&mut run.found)
             }
-            self.used += if entry.len as usize <= MOST { entry.len as usize } else { 0 };
+            self.used += run.used;
         }
-    }
-
-    /// For each box, whether it has anything around it.
-    #[inline]
-    pub fn occupied(&self, boxes: Range<usize>) -> impl Iterator<Item = bool> {
-        self.entries[boxes].iter().map(|entry| entry.len > 0)
     }
 
     /// All the colliders that overlap a box, among others. `None` if there are many.
@@ -71,7 +101,7 @@ impl Nearby {
 
 impl Entry {
     #[inline(never)]
-    fn renew(&mut self, tree: &Tree<Arc<Placed>>, bounds: Aabb, found: &mut Vec<(Aabb, Arc<Placed>)>) {
+    fn renew(&mut self, tree: &Tree<Arc<Placed>>, bounds: Aabb, found: &mut Found) {
         // In the open, a larger area costs nothing and lasts longer.
         let ([width, height], open) = (bounds.size(), self.len == 0);
         let area = bounds.grown((width.min(height) >> if open { 1 } else { 3 }) as i32).grown(4 * MARGIN);

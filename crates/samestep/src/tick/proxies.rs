@@ -100,7 +100,7 @@ impl Proxies {
     pub fn place<L: Lanes>(&mut self, (lanes, workers): (L, Workers), awake: &[Body]) {
         let is_same = |(was, body): &(&Listed, &Body)| was.id == body.id() && Arc::ptr_eq(&was.model, &body.model);
         let common = AtomicUsize::new(self.listed.len().min(awake.len()));
-        workers.share(common.load(Relaxed), 4 * SHARE, (), |Part { range, .. }, ()| {
+        workers.share(common.load(Relaxed), SHARE, (), |Part { range, .. }, ()| {
             let same = self.listed[range.clone()].iter().zip(&awake[range.clone()]).take_while(is_same).count();
             if same < range.len() {
                 common.fetch_min(range.start + same, Relaxed);

@@ -9,6 +9,7 @@ use crate::{
         sort::list_marked,
         tolerance::{MARGIN, SLOP},
     },
+    lanes::Workers,
     state::{
         State,
         proxy::{Placed, Proxy},
@@ -20,7 +21,8 @@ use alloc::vec::Vec;
 pub struct Resting {
     fixed: Nearby,
     sleepers: Nearby,
-    /// The awake proxies that may have any to meet.
+    /// The awake proxies that may have any to meet: whether each does, and their places.
+    marks: Vec<bool>,
     chosen: Vec<u32>,
     /// The sleeping bodies that an awake one touches.
     pub touched: Vec<BodyId>,
@@ -28,14 +30,16 @@ pub struct Resting {
 
 impl Resting {
     /// Appends to the placed `proxies`.
-    pub fn fetch(&mut self, state: &State, proxies: &mut Proxies) {
-        let (Self { fixed, sleepers, touched, chosen }, awake) = (self, proxies.awake);
-        fixed.update(&state.index.fixed, &proxies.bounds[..awake]);
-        sleepers.update(&state.index.sleepers, &proxies.bounds[..awake]);
-        list_marked(chosen, awake, |run| {
-            let each = fixed.occupied(run.clone()).zip(sleepers.occupied(run.clone())).zip(&proxies.list[run]);
-            each.map(|((fixed, sleepers), proxy)| fixed | sleepers | proxy.is(Proxy::KINEMATIC))
-        });
+    pub fn fetch(&mut self, workers: Workers, state: &State, proxies: &mut Proxies) {
+        let (Self { fixed, sleepers, touched, marks, chosen }, awake) = (self, proxies.awake);
+        marks.clear();
+        marks.resize(awake, false);
+        for i in proxies.swept_against_all.iter().map(|&i| i as usize) {
+            marks[i] = proxies.list[i].is(Proxy::KINEMATIC);
+        }
+        fixed.update(workers, &state.index.fixed, &proxies.bounds[..awake], marks);
+        sleepers.update(workers, &state.index.sleepers, &proxies.bounds[..awake], marks);
+        list_marked(chosen, awake, |run| marks[run].iter().copied());
         touched.clear();
         proxies.resting_ranges.resize(awake, [0; 2]);
         proxies.fetched_for.clear();

@@ -29,7 +29,7 @@ pub struct Islands {
 const RESTLESS: usize = 0;
 
 /// The fewest bodies that are worth a thread.
-const SHARE: usize = 4096;
+const SHARE: usize = 2048;
 
 impl Islands {
     fn root(&mut self, mut node: usize) -> usize {
@@ -108,6 +108,9 @@ impl Islands {
         }
         self.runs = runs;
         for joint in &state.joints.awake {
+            if !self.still.may_hold_either([joint.id.a, joint.id.b]) {
+                continue;
+            }
             let rig = &joint.model.rig;
             let driven = joint.mount.flags & (MOTOR | MOTOR << 4) != 0
                 && [SLIDE, TURN]

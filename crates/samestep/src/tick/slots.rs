@@ -4,7 +4,7 @@ use crate::{Body, BodyId, lanes::Workers, state::State};
 use alloc::vec::Vec;
 
 /// The fewest bodies that are worth a thread.
-const SHARE: usize = 4096;
+const SHARE: usize = 2048;
 
 /// In a bucket of one id: no awake body has it.
 const NONE: u32 = u32::MAX;

@@ -279,7 +279,7 @@ impl GroupRows<'_> {
     /// The normal impulse that the contact at a place in the order now carries.
     pub fn load_of<L: Lanes>(&self, place: u32) -> i64 {
         let place = place as usize - self.colours.lanes().start;
-        IMPULSE.iter().map(|&point| i64::from(self.table.value::<L, _>(point, place))).sum()
+        self.table.values::<L, _, 2>(IMPULSE[0], place).into_iter().map(i64::from).sum()
     }
 
     /// Keeps the results. Returns how many contacts met the limit of impulse.

@@ -267,7 +267,7 @@ impl Joints {
     }
 
     pub fn relax<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies) {
-        self.follow(cpu.0, bodies);
+        self.follow(cpu, bodies);
         self.colouring.colours(0).pass(
             cpu,
             self.table.batches(cpu.0),

@@ -7,14 +7,14 @@ use super::{
     Bodies, Groups,
     ends::{Ends, Inertia, ONE},
     joint_passes::{aim, warm_start},
-    joints::{Joints, Record},
+    joints::{Joints, THREAD_SHARE},
     units::{force_limit, inverse_inertia, torque_limit},
 };
 use crate::{
-    Counters,
-    lanes::{Batch, Column, Fx, Lanes, Row, Workers},
+    Joint,
+    lanes::{Batch, Column, Fx, Lanes, Part, Row, Workers},
     round,
-    state::{State, model::Rim, rig::*},
+    state::{body::is_within, model::Rim, rig::*},
     tuning::{MAX_IMPULSE, MAX_SIDE_IMPULSE, MAX_SPEED},
 };
 
@@ -147,19 +147,26 @@ fn set_up<L: Lanes>(batch: &mut Batch<L>, items: &[i32], records: &[Row], detail
 }
 
 impl Joints {
+    /// Gives the linked joints their lanes.
+    pub fn arrange<L: Lanes>(&mut self, awake: usize) {
+        if self.links.is_empty() {
+            return;
+        }
+        let spare = self.records.len() - 1;
+        self.records[spare] = [[awake as i32, awake as i32, 0, 0], [0; 4], [0; 4], [0; 4]];
+        self.colouring.arrange::<L>(self.links.iter().copied(), awake, (Groups::WHOLE, Workers::ONE), spare as i32);
+    }
+
     /// Sets up the joints, and applies their last impulses.
     pub fn start<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies) {
-        for &(item, strengths) in &self.strengths {
-            weigh(&mut self.records[item][0], &mut self.details[item], strengths, bodies);
-        }
-        let (spare, fixed) = (self.records.len() - 1, bodies.awake() as i32);
-        self.records[spare] = [[fixed, fixed, 0, 0], [0; 4], [0; 4], [0; 4]];
-        self.colouring.arrange::<L>(
-            self.links.iter().copied(),
-            bodies.awake(),
-            (Groups::WHOLE, Workers::ONE),
-            spare as i32,
-        );
+        let lists = (&mut self.records[..], &mut self.details[..]);
+        cpu.1.share(lists.1.len(), THREAD_SHARE, lists, |Part { range, .. }, (records, details)| {
+            let [start, end] = [range.start, range.end].map(|at| self.strengths.partition_point(|own| own.0 < at));
+            for &(item, strengths) in &self.strengths[start..end] {
+                weigh(&mut records[item - range.start][0], &mut details[item - range.start], strengths, bodies);
+            }
+            0
+        });
         self.table.resize::<L>(self.colouring.order.len() / L::WIDTH);
         self.colouring.colours(0).pass(
             cpu,
@@ -191,34 +198,26 @@ impl Joints {
     pub fn note_loads<L: Lanes>(&mut self) {
         for (link, sums) in &mut self.loads {
             let place = self.colouring.places[*link] as usize;
-            for (sum, column) in sums.iter_mut().zip(IMPULSES) {
-                *sum += i64::from(self.table.value::<L, _>(column, place));
-            }
+            let impulses: [i32; 8] = self.table.values::<L, _, _>(IMPULSES[0], place);
+            sums.iter_mut().zip(impulses).for_each(|(sum, impulse)| *sum += i64::from(impulse));
         }
     }
 
-    pub fn store<L: Lanes>(&mut self, lanes: L, state: &mut State, counters: &mut Counters) {
-        lanes.enter(
-            #[inline(always)]
-            || {
-                for (batch, items) in self.table.batches(lanes).zip(self.colouring.order.chunks_exact(L::WIDTH)) {
-                    let index = Fx::<L, 0>::load(lanes, items).doubled(2).to_array();
-                    for (half, &[a, b, c, d]) in IMPULSES.as_chunks().0.iter().enumerate() {
-                        let impulses = [batch.get(a).raw, batch.get(b).raw, batch.get(c).raw, batch.get(d).raw];
-                        lanes.scatter(impulses, &mut self.records.as_flattened_mut()[2 + half..], &index);
-                    }
-                    let mut saturated =
-                        batch.get(IMPULSES[0]).abs().max(batch.get(IMPULSES[1]).abs()).above(MAX_IMPULSE - 1);
-                    for &drive in &IMPULSES[2..] {
-                        saturated = saturated | batch.get(drive).abs().above(MAX_SIDE_IMPULSE - 1);
-                    }
-                    counters.saturations = counters.saturations.saturating_add(saturated.bits().count_ones());
-                }
-            },
-        );
-        for link in &self.links {
-            let record: &Record = &self.records[link.item as usize];
-            state.joints.awake[link.item as usize].impulses.copy_from_slice(record[2..].as_flattened());
-        }
+    /// Writes the impulses to the awake `joints`. Returns how many met the limit.
+    pub fn store<L: Lanes>(&self, workers: Workers, joints: &mut [Joint]) -> u32 {
+        workers.share(joints.len(), THREAD_SHARE, joints, |Part { range, .. }, joints| {
+            let [start, end] =
+                [range.start, range.end].map(|at| self.links.partition_point(|link| (link.item as usize) < at));
+            let mut saturations = 0;
+            for (link, &place) in self.links[start..end].iter().zip(&self.colouring.places[start..]) {
+                let impulses @ [along, across, drives @ ..]: [i32; 8] =
+                    self.table.values::<L, _, _>(IMPULSES[0], place as usize);
+                joints[link.item as usize - range.start].impulses = impulses;
+                let within = |most: i32| move |all: bool, impulse: i32| all & is_within(impulse, most);
+                let fit = [along, across].into_iter().fold(true, within(MAX_IMPULSE));
+                saturations += u32::from(!drives.into_iter().fold(fit, within(MAX_SIDE_IMPULSE)));
+            }
+            saturations
+        })
     }
 }

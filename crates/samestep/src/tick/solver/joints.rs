@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Body, BodyId, Joint,
-    lanes::{Fx, Lanes, Row, Table, Vec2, Workers},
+    lanes::{Fx, Lanes, Row, Split, Table, Vec2, Workers},
     report::Report,
     round,
     state::{
@@ -47,6 +47,27 @@ pub struct Joints {
     pub(super) moving: Vec<i32>,
     /// The links that can break, each with the sum of its impulses over the substeps so far.
     pub(super) loads: Vec<(usize, [i64; 8])>,
+}
+
+/// The fewest joints, or bodies on them, that are worth a thread.
+pub(super) const THREAD_SHARE: usize = 512;
+
+/// Some of the slots on joints, and the poses from the `first` slot on.
+struct Following<'a> {
+    slots: &'a [i32],
+    first: i32,
+    poses: &'a mut [Row],
+}
+
+impl Split for Following<'_> {
+    fn split(self, at: usize) -> (Self, Self) {
+        let (slots, middle) = (self.slots.split_at(at), self.slots[at]);
+        let poses = self.poses.split_at_mut((middle - self.first) as usize);
+        (
+            Self { slots: slots.0, first: self.first, poses: poses.0 },
+            Self { slots: slots.1, first: middle, poses: poses.1 },
+        )
+    }
 }
 
 /// At least the length of a vector, and at most 12% more.
@@ -150,24 +171,29 @@ impl Joints {
     }
 
     /// Brings the poses up to the end of the substep.
-    pub(super) fn follow<L: Lanes>(&mut self, lanes: L, bodies: &Bodies) {
+    pub(super) fn follow<L: Lanes>(&mut self, (lanes, workers): (L, Workers), bodies: &Bodies) {
         pad::<L>(&mut self.moving);
-        lanes.enter(
-            #[inline(always)]
-            || {
-                for slots in self.moving.chunks_exact(L::WIDTH) {
-                    let ([x, y, cos, sin], [dx, dy, arc, _]) =
-                        (lanes.gather(&self.starts, slots), lanes.gather(&bodies.sums, slots));
-                    let scale = Fx::new(lanes, lanes.gather(&bodies.velocities, slots)[3]);
-                    let angle = (Fx::<L, 28>::new(lanes, arc) * inverse_radius(scale)).capped(ONE);
-                    let turn = Vec2::<L, 30>::from_raw(lanes, cos, sin).rotated(small_rotation(angle));
-                    let moved = Vec2::<L, 28>::from_raw(lanes, dx, dy);
-                    let centre = Vec2::<L, 16>::from_raw(lanes, x, y)
-                        + Vec2::new(moved.x.halved(12).reread(), moved.y.halved(12).reread());
-                    lanes.scatter([centre.x.raw, centre.y.raw, turn.x.raw, turn.y.raw], &mut self.poses, slots);
-                }
-            },
-        );
+        let all = Following { slots: &self.moving, first: 0, poses: &mut self.poses };
+        workers.share(all.slots.len(), THREAD_SHARE, all, |_, Following { slots, first, poses }| {
+            lanes.enter(
+                #[inline(always)]
+                || {
+                    for slots in slots.chunks_exact(L::WIDTH) {
+                        let ([x, y, cos, sin], [dx, dy, arc, _]) =
+                            (lanes.gather(&self.starts, slots), lanes.gather(&bodies.sums, slots));
+                        let scale = Fx::new(lanes, lanes.gather(&bodies.velocities, slots)[3]);
+                        let angle = (Fx::<L, 28>::new(lanes, arc) * inverse_radius(scale)).capped(ONE);
+                        let turn = Vec2::<L, 30>::from_raw(lanes, cos, sin).rotated(small_rotation(angle));
+                        let moved = Vec2::<L, 28>::from_raw(lanes, dx, dy);
+                        let centre = Vec2::<L, 16>::from_raw(lanes, x, y)
+                            + Vec2::new(moved.x.halved(12).reread(), moved.y.halved(12).reread());
+                        let places = Fx::<L, 0>::load(lanes, slots) - Fx::splat(lanes, first);
+                        places.scatter([centre.x.raw, centre.y.raw, turn.x.raw, turn.y.raw], poses);
+                    }
+                },
+            );
+            0
+        });
     }
 
     /// Removes the joints that carried more than they can, on average over the tick: a jerk lasts one substep.

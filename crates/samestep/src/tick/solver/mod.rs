@@ -29,6 +29,7 @@ pub use advance::changed;
 pub use bodies::{Bodies, free_velocity, saturated, spin_for_turn, steady_sweep};
 pub use colour::{Link, Place, sinks};
 pub use contact_rows::ContactRows;
+use core::mem::take;
 pub use ends::share_of_first;
 pub use groups::Groups;
 pub use palette::{Palette, SHARED_COLOURS};
@@ -55,23 +56,26 @@ impl Solver {
         counters: &mut Counters,
     ) {
         let Self { bodies, joints, contacts, groups, substeps } = self;
-        let awake = state.bodies.awake.len();
+        let (awake, reaches, anchors) =
+            (state.bodies.awake.len(), take(&mut joints.reaches), take(&mut joints.anchors));
         cpu.1.both(
             &mut || {
                 groups.find(awake, cpu.1, &touching.links, &joints.moving);
                 contacts.arrange::<L>(&touching.links, &mut touching.records, awake, (groups, cpu.1));
+                joints.arrange::<L>(awake);
             },
-            &mut || bodies.load(cpu, state, &joints.reaches, &joints.anchors, counters),
+            &mut || bodies.load(cpu, state, &reaches, &anchors, counters),
         );
+        (joints.reaches, joints.anchors) = (reaches, anchors);
         touching.rolling.sort_unstable_by_key(|rolling| (groups.of(&touching.links[rolling.link]), rolling.link));
         touching.rolling.iter_mut().for_each(|rolling| rolling.prepare(&state.bodies.awake, bodies));
 
-        let saturations = substeps.run(cpu, (groups, touching), joints, contacts, bodies);
+        let mut saturations = substeps.run(cpu, (groups, touching), joints, contacts, bodies);
+        if !joints.links.is_empty() {
+            saturations += joints.store::<L>(cpu.1, &mut state.joints.awake);
+        }
         (counters.joints, counters.saturations) =
             (joints.links.len() as u32, counters.saturations.saturating_add(saturations));
-        if !joints.links.is_empty() {
-            joints.store(cpu.0, state, counters);
-        }
         bodies.measure(cpu);
     }
 }
