@@ -42,7 +42,7 @@ const CLASSES: u32 = 3;
 const FEW_BATCHES: usize = 8;
 
 /// The fewest constraints of one colour that are worth a thread.
-const SHARE: usize = 256;
+const SHARE: usize = 128;
 
 /// A table with more values than this, 768 KB, does not stay in a core's own cache.
 const CACHED_VALUES: usize = 192 << 10;
