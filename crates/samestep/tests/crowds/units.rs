@@ -126,14 +126,14 @@ fn a_row_of_units_shares_a_blow_by_momentum() {
 }
 
 #[test]
-fn a_pile_of_units_comes_to_rest_and_sleeps() {
+fn a_deep_pile_of_units_comes_to_rest_and_sleeps() {
     for seed in 0..3 {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let units = (0..300).map(|i| {
-            let at = [0.95 * (f64::from(i % 20) - 9.5) + 0.03 * rng.f64(), f64::from(1 + i / 20)];
+        let units = (0..400).map(|i| {
+            let at = [0.95 * (f64::from(i % 14) - 6.5) + 0.03 * rng.f64(), f64::from(1 + i / 14)];
             unit(1 + i, at, circle(0.3 + 0.15 * rng.f64()))
         });
-        let sides = (1000..).zip([[0.0, -20.0], [30.0, 10.0], [-30.0, 10.0]]);
+        let sides = (1000..).zip([[0.0, -20.0], [27.0, 15.0], [-27.0, 15.0]]);
         let mut world = world_of(-10.0, units.chain(sides.map(|(id, at)| wall(id, at, block(40.0, 40.0)))));
         run(&mut world, 20 * 64);
         assert_eq!(world.awake_bodies().count(), 0, "seed {seed}");

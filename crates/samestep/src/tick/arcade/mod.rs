@@ -73,7 +73,7 @@ impl Crowd {
         passes.start(cpu.1, units, neighbours.count().max(walls.count()) as usize);
         let mut arrange = || {
             if resolves {
-                neighbours.schedule.arrange(cpu.1, &neighbours.contacts, units.fixed())
+                neighbours.schedule.arrange(cpu.1, &neighbours.contacts, units.fixed());
             }
         };
         cpu.1.both(&mut arrange, &mut || {

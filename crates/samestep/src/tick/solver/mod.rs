@@ -29,7 +29,6 @@ pub use advance::changed;
 pub use bodies::{Bodies, free_velocity, saturated, spin_for_turn, steady_sweep};
 pub use colour::{Link, Place, sinks};
 pub use contact_rows::ContactRows;
-use core::mem::take;
 pub use ends::share_of_first;
 pub use groups::Groups;
 pub use palette::{Palette, SHARED_COLOURS};
@@ -57,7 +56,7 @@ impl Solver {
     ) {
         let Self { bodies, joints, contacts, groups, substeps } = self;
         let (awake, reaches, anchors) =
-            (state.bodies.awake.len(), take(&mut joints.reaches), take(&mut joints.anchors));
+            (state.bodies.awake.len(), core::mem::take(&mut joints.reaches), core::mem::take(&mut joints.anchors));
         cpu.1.both(
             &mut || {
                 groups.find(awake, cpu.1, &touching.links, &joints.moving);
