@@ -2,7 +2,10 @@
 //!
 //! This is the only clock that a tick reads. It moves the cuts between parts, which no result depends on.
 
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use core::{
+    cell::Cell,
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+};
 
 /// All of the work.
 pub const WHOLE: u64 = 1 << 16;
@@ -37,12 +40,28 @@ impl Balance {
     }
 }
 
+/// The share that has the odds of both together.
+pub fn combined(one: u64, other: u64) -> u64 {
+    WHOLE * one * other / (one * other + (WHOLE - one) * (WHOLE - other))
+}
+
+std::thread_local! {
+    /// The nanoseconds that this thread has been [`excused`] for. The sum wraps.
+    static WAITED: Cell<u32> = const { Cell::new(0) };
+}
+
 /// Returns how many nanoseconds it took, or 0 on WebAssembly, which has no clock.
 #[expect(clippy::disallowed_types, reason = "no result depends on it")]
 pub fn timed(work: &mut dyn FnMut()) -> u32 {
-    let start = (!cfg!(target_family = "wasm")).then(std::time::Instant::now);
+    let (start, waited) = ((!cfg!(target_family = "wasm")).then(std::time::Instant::now), WAITED.get());
     work();
-    start.map_or(0, |start| start.elapsed().as_nanos().try_into().unwrap_or(u32::MAX))
+    let time = start.map_or(0, |start| start.elapsed().as_nanos().try_into().unwrap_or(u32::MAX));
+    time.saturating_sub(WAITED.get().wrapping_sub(waited))
+}
+
+/// Waits for another thread, which does not count as [time](timed) spent on work.
+pub fn excused(mut wait: impl FnMut()) {
+    WAITED.set(timed(&mut wait).wrapping_add(WAITED.get()));
 }
 
 #[cfg(test)]
@@ -58,5 +77,12 @@ mod tests {
         assert!(balance.share().abs_diff(WHOLE / 3) < WHOLE / 100, "{}", balance.share());
         balance.learn([u32::MAX, 10_000]);
         assert!(balance.share().abs_diff(WHOLE / 3) < WHOLE / 100, "a pause moved it to {}", balance.share());
+    }
+
+    #[test]
+    fn shares_combine_by_their_odds() {
+        assert_eq!(combined(WHOLE / 2, WHOLE / 4), WHOLE / 4);
+        assert_eq!(combined(3 * WHOLE / 4, WHOLE / 4), WHOLE / 2);
+        assert_eq!(combined(WHOLE / 4, WHOLE / 4), WHOLE / 10);
     }
 }

@@ -16,6 +16,8 @@ mod newton;
 mod plain;
 #[cfg(feature = "parallel")]
 mod pool;
+#[cfg(feature = "parallel")]
+mod relay;
 mod rows;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod vector;
@@ -30,7 +32,7 @@ pub use level::{Engine, Kernel, SimdLevel, UnknownSimdLevel};
 pub use listing::Listing;
 pub use plain::{ONE_LANE, Plain};
 pub use rows::{SharedRows, gather, gather_ends, prefetch};
-pub use workers::{Part, Split, Workers, lend_to_first};
+pub use workers::{Part, Skew, Split, Workers, lend_to_first};
 
 /// The most lanes of any implementation.
 pub const MAX_WIDTH: usize = 16;

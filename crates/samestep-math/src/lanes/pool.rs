@@ -7,7 +7,7 @@
 #![expect(unsafe_code, reason = "a helper borrows a job from the stack of the thread that waits for it")]
 
 use super::{
-    balance::{Balance, WHOLE, timed},
+    balance::{Balance, WHOLE, combined, timed},
     workers::MAX_PARTS,
 };
 use core::{
@@ -25,7 +25,7 @@ use std::{
 };
 
 /// After looking for work so often in vain, some tens of microseconds, a thread lets others have its core.
-const PATIENCE: u32 = 1 << 10;
+const PATIENCE: u64 = 1 << 10;
 
 struct Job<'a> {
     /// It never unwinds.
@@ -49,14 +49,22 @@ struct Team {
     working: AtomicBool,
     /// The first is the calling thread's.
     seats: [Seat; MAX_PARTS],
-    /// Between each seat and those before it.
-    balances: [Balance; MAX_PARTS],
+    balances: Balances,
+}
+
+/// Between each seat and those before it.
+pub struct Balances([Balance; MAX_PARTS]);
+
+impl Default for Balances {
+    fn default() -> Self {
+        Self(core::array::from_fn(|_| Balance::default()))
+    }
 }
 
 std::thread_local! {
     /// The team that this thread leads.
     static OWN: Arc<Team> =
-        Arc::new(Team { seats: core::array::from_fn(|_| Seat::default()), working: AtomicBool::new(false), balances: core::array::from_fn(|_| Balance::default()) });
+        Arc::new(Team { seats: core::array::from_fn(|_| Seat::default()), working: AtomicBool::new(false), balances: Balances::default() });
     /// The team that this thread last worked in, and its seat there.
     static PLACE: RefCell<Option<(Arc<Team>, usize)>> = const { RefCell::new(None) };
 }
@@ -74,14 +82,18 @@ impl Seat {
                     (*job).done.store(true, Release);
                 }
                 idle = 0;
-            } else if idle < PATIENCE {
-                core::hint::spin_loop();
-                idle += 1;
             } else {
-                std::thread::yield_now();
+                pause(idle);
+                idle += 1;
             }
         }
     }
+}
+
+/// Waits a moment, after so many looks in vain.
+#[inline]
+pub fn pause(looks: u64) {
+    if looks < PATIENCE { core::hint::spin_loop() } else { std::thread::yield_now() }
 }
 
 fn help(team: &Arc<Team>, place: usize) {
@@ -122,14 +134,15 @@ fn seated<R>(act: impl FnOnce(&Team, usize) -> R) -> R {
 }
 
 /// How many of `len` items go to the seats from `first` up to `middle`, and not to those from there up to `end`.
-pub fn cut(len: usize, [first, middle, end]: [usize; 3]) -> usize {
-    let share = seated(|team, _| team.balances[middle].share());
+pub fn cut(len: usize, [first, middle, end]: [usize; 3], skew: Option<&Balances>) -> usize {
+    let share = seated(|team, _| team.balances.0[middle].share());
+    let share = skew.map_or(share, |skew| combined(share, skew.0[middle].share()));
     let (early, late) = ((middle - first) as u64 * share, (end - middle) as u64 * (WHOLE - share));
     (len as u64 * early / (early + late)) as usize
 }
 
 /// Does two halves of some work that was [`cut`], each at the first of its seats, whose cache still holds its items.
-pub fn do_halves(halves: [&mut (dyn FnMut() + Send); 2], [first, middle]: [usize; 2]) {
+pub fn do_halves(halves: [&mut (dyn FnMut() + Send); 2], [first, middle]: [usize; 2], skew: Option<&Balances>) {
     seated(|team, place| {
         let ([early, late], mut times) = (halves, [0; 2]);
         let [early_time, late_time] = &mut times;
@@ -140,7 +153,7 @@ pub fn do_halves(halves: [&mut (dyn FnMut() + Send); 2], [first, middle]: [usize
             team.join((place, &mut early), (middle, &mut late))
         };
         if was_helped {
-            team.balances[middle].learn(times);
+            skew.unwrap_or(&team.balances).0[middle].learn(times);
         }
     });
 }

@@ -55,49 +55,86 @@ pub struct Part {
     pub range: Range<usize>,
 }
 
-type Work<'a, S, T> = &'a (dyn Fn(Part, S, &mut T) -> u32 + Sync);
+impl Part {
+    /// Which of some items are in it, if they are sorted by their `place`.
+    #[inline]
+    pub fn among<T>(&self, items: &[T], place: impl Fn(&T) -> usize) -> Range<usize> {
+        let before = |end: usize| items.partition_point(|item| place(item) < end);
+        before(self.range.start)..before(self.range.end)
+    }
 
-#[inline]
-fn fork<S: Split, T: Default + Send>(part: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
-    if let [own] = own { work(part, items, own) } else { halve(part, items, own, work) }
+    /// Cuts what `count` threads share in two, for the first half of them and for the others.
+    fn halves(self, count: usize, skew: Option<&Balances>) -> [Self; 2] {
+        let (Self { index, range }, half) = (self, count / 2);
+        // However uneven the cuts, each part keeps a batch.
+        let (least, most) = (half * MAX_WIDTH, range.len().saturating_sub((count - half) * MAX_WIDTH));
+        let at = cut(range.len(), [index, index + half, index + count], skew).max(least).min(most);
+        let middle = range.start + at / MAX_WIDTH * MAX_WIDTH;
+        [Self { index, range: range.start..middle }, Self { index: index + half, range: middle..range.end }]
+    }
+
+    /// Cuts what `count` threads share into their parts.
+    #[cfg(feature = "parallel")]
+    pub(super) fn deal<S: Split>(self, count: usize, items: S, take: &mut impl FnMut(Self, S)) {
+        if count == 1 {
+            return take(self, items);
+        }
+        let [first, second] = self.halves(count, None);
+        let items = items.split(first.range.len());
+        first.deal(count / 2, items.0, take);
+        second.deal(count - count / 2, items.1, take);
+    }
 }
 
-/// A part works on its own stack, or threads would fight over the cache line between their memories.
-fn fork_apart<S: Split, T: Default + Send>(part: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
-    let [own] = own else { return halve(part, items, own, work) };
-    let mut apart = core::mem::take(own);
-    let result = work(part, items, &mut apart);
-    *own = apart;
-    result
-}
+/// What a stage has learnt of where its items cost more. Other stages all cut alike, so their items stay in one cache.
+#[derive(Default)]
+pub struct Skew(Balances);
 
-#[inline(never)]
-fn halve<S: Split, T: Default + Send>(Part { index, range }: Part, items: S, own: &mut [T], work: Work<S, T>) -> u32 {
-    let half = own.len() / 2;
-    // However uneven the cuts, each part keeps a batch.
-    let (least, most) = (half * MAX_WIDTH, range.len().saturating_sub((own.len() - half) * MAX_WIDTH));
-    let at = cut(range.len(), [index, index + half, index + own.len()]).max(least).min(most) / MAX_WIDTH * MAX_WIDTH;
-    let (own, items, middle) = (own.split_at_mut(half), items.split(at), range.start + at);
-    let half_of = |part, items, own| {
-        let mut rest = Some((part, items, own));
-        move || rest.take().map_or(0, |(part, items, own)| fork_apart(part, items, own, work))
-    };
-    let mut first = half_of(Part { index, range: range.start..middle }, items.0, own.0);
-    let mut second = half_of(Part { index: index + half, range: middle..range.end }, items.1, own.1);
-    let (mut one, mut other) = (0, 0);
-    do_halves([&mut || one = first(), &mut || other = second()], [index, index + half]);
-    one.saturating_add(other)
+/// What is done with each part, and how they are cut.
+struct Job<'a, S, T>(&'a (dyn Fn(Part, S, &mut T) -> u32 + Sync), Option<&'a Balances>);
+
+impl<S: Split, T: Default + Send> Job<'_, S, T> {
+    #[inline]
+    fn fork(&self, part: Part, items: S, own: &mut [T]) -> u32 {
+        if let [own] = own { self.0(part, items, own) } else { self.halve(part, items, own) }
+    }
+
+    /// A part works on its own stack, or threads would fight over the cache line between their memories.
+    fn fork_apart(&self, part: Part, items: S, own: &mut [T]) -> u32 {
+        let [own] = own else { return self.halve(part, items, own) };
+        let mut apart = core::mem::take(own);
+        let result = self.0(part, items, &mut apart);
+        *own = apart;
+        result
+    }
+
+    #[inline(never)]
+    fn halve(&self, part: Part, items: S, own: &mut [T]) -> u32 {
+        let [early, late] = part.halves(own.len(), self.1);
+        let (seats, items, own) =
+            ([early.index, late.index], items.split(early.range.len()), own.split_at_mut(own.len() / 2));
+        let half_of = |part, items, own| {
+            let (mut rest, job) = (Some((part, items, own)), Self(self.0, self.1));
+            move || rest.take().map_or(0, |(part, items, own)| job.fork_apart(part, items, own))
+        };
+        let (mut first, mut second) = (half_of(early, items.0, own.0), half_of(late, items.1, own.1));
+        let (mut one, mut other) = (0, 0);
+        do_halves([&mut || one = first(), &mut || other = second()], seats, self.1);
+        one.saturating_add(other)
+    }
 }
 
 #[cfg(feature = "parallel")]
-use super::pool::{cut, do_both, do_halves};
+use super::pool::{Balances, cut, do_both, do_halves};
 #[cfg(not(feature = "parallel"))]
-use alone::{cut, do_both, do_halves};
+use alone::{Balances, cut, do_both, do_halves};
 
 /// What takes the place of the pool.
 #[cfg(not(feature = "parallel"))]
 mod alone {
-    pub fn cut(len: usize, _seats: [usize; 3]) -> usize {
+    pub type Balances = ();
+
+    pub fn cut(len: usize, _seats: [usize; 3], _skew: Option<&Balances>) -> usize {
         len / 2
     }
 
@@ -105,7 +142,7 @@ mod alone {
         jobs.into_iter().for_each(|job| job());
     }
 
-    pub fn do_halves(halves: [&mut (dyn FnMut() + Send); 2], _seats: [usize; 2]) {
+    pub fn do_halves(halves: [&mut (dyn FnMut() + Send); 2], _seats: [usize; 2], _skew: Option<&Balances>) {
         do_both(halves);
     }
 }
@@ -155,7 +192,25 @@ impl Workers {
             return work(Part { index: 0, range: 0..len }, items);
         }
         let own = &mut [(); MAX_PARTS][..self.parts(len, least)];
-        fork(Part { index: 0, range: 0..len }, items, own, &|part, items, ()| work(part, items))
+        Job(&|part, items, ()| work(part, items), None).fork(Part { index: 0, range: 0..len }, items, own)
+    }
+
+    /// Like [`share`](Self::share), for runs of items that adjoin. Each is done before the next starts, but a part may
+    /// span several whole runs.
+    #[inline]
+    pub fn share_in_turn<S: Split>(
+        self,
+        runs: impl Iterator<Item = Range<usize>>,
+        least: usize,
+        items: S,
+        work: impl Fn(Part, S) -> u32 + Sync,
+    ) -> u32 {
+        #[cfg(feature = "parallel")]
+        if self.0 > 1 {
+            return super::relay::run(self, runs, least, items, &work);
+        }
+        let _ = least;
+        runs.reduce(|first, last| first.start..last.end).map_or(0, |range| work(Part { index: 0, range }, items))
     }
 
     /// Like [`share`](Self::share), with working memory for each part. Returns that of the parts that ran, in order.
@@ -163,6 +218,18 @@ impl Workers {
     pub fn share_with<'a, S: Split, T: Default + Send>(
         self,
         memory: &'a mut Vec<T>,
+        sizes: [usize; 2],
+        items: S,
+        work: impl Fn(Part, S, &mut T) + Sync,
+    ) -> core::iter::Enumerate<core::slice::IterMut<'a, T>> {
+        self.share_unevenly((memory, None), sizes, items, work)
+    }
+
+    /// Like [`share_with`](Self::share_with), for items whose cost may differ along the list.
+    #[inline]
+    pub fn share_unevenly<'a, S: Split, T: Default + Send>(
+        self,
+        (memory, skew): (&'a mut Vec<T>, Option<&Skew>),
         [len, least]: [usize; 2],
         items: S,
         work: impl Fn(Part, S, &mut T) + Sync,
@@ -171,10 +238,11 @@ impl Workers {
         if memory.len() < parts {
             memory.resize_with(parts, T::default);
         }
-        fork(Part { index: 0, range: 0..len }, items, &mut memory[..parts], &|part, items, own| {
+        let work = |part, items, own: &mut T| {
             work(part, items, own);
             0
-        });
+        };
+        Job(&work, skew.map(|skew| &skew.0)).fork(Part { index: 0, range: 0..len }, items, &mut memory[..parts]);
         memory[..parts].iter_mut().enumerate()
     }
 

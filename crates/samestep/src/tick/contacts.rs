@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     GeometryPoint, Hit, ImpulseMagnitude, Speed, UnitVec2,
-    geom::{manifold::Features, tolerance::SLOP},
-    lanes::{Fx, Lanes, ONE_LANE, Vec2, Workers, lend_to_first},
+    geom::{Manifold, manifold::Features, tolerance::SLOP},
+    lanes::{Fx, Lanes, ONE_LANE, Skew, Vec2, Workers, lend_to_first},
     report::Report,
     round,
     state::{
@@ -42,6 +42,7 @@ pub struct Contacts {
     /// One for each pair, and a last one that fills unused lanes.
     pub records: Vec<Record>,
     runs: Vec<Gathering>,
+    skew: Skew,
     keepers: Vec<Keeper>,
 }
 
@@ -64,8 +65,8 @@ impl Contacts {
         self.records.resize(pairs.len() + 1, Record::default());
         lend_to_first(&mut self.next, &mut self.runs, |run| &mut run.next);
         lend_to_first(&mut self.links, &mut self.runs, |run| &mut run.links);
-        let runs = workers.share_with(
-            &mut self.runs,
+        let runs = workers.share_unevenly(
+            (&mut self.runs, Some(&self.skew)),
             [pairs.len(), SHARE],
             &mut self.records[..pairs.len()],
             |part, records, run| {
@@ -190,7 +191,7 @@ fn add_hit(
         b: b.party(),
         colliders: contact.key.indices(),
         point: GeometryPoint::from_raw(hit_point(ONE_LANE, manifold).get()),
-        normal: UnitVec2::from_raw([record[0][0], record[0][1]]),
+        normal: UnitVec2::from_raw(Manifold::from_rows([record[0], record[1]], contact.features).normal),
         speed: Speed::from_raw(round::saturate(i64::from(closing) << 4)),
         impulse: ImpulseMagnitude::from_raw(real_impulse(i64::from(total) << 2, [a, b])),
     });

@@ -5,7 +5,7 @@
 use crate::{
     Aabb,
     geom::{Tree, pairs::CROWD, tolerance::MARGIN},
-    lanes::{Row, Workers, lend_to_first},
+    lanes::{Row, Skew, Workers, lend_to_first},
     state::proxy::Placed,
 };
 use alloc::{sync::Arc, vec::Vec};
@@ -35,6 +35,7 @@ pub struct Nearby {
     found: Found,
     used: usize,
     runs: Vec<Run>,
+    skew: Skew,
 }
 
 type Found = Vec<(Aabb, Arc<Placed>)>;
@@ -62,8 +63,8 @@ impl Nearby {
             return;
         }
         lend_to_first(&mut self.found, &mut self.runs, |run| &mut run.found);
-        let runs = workers.share_with(
-            &mut self.runs,
+        let runs = workers.share_unevenly(
+            (&mut self.runs, Some(&self.skew)),
             [boxes.len(), SHARE],
             (&mut self.entries[..], marks),
             |part, (entries, marks), run| {

@@ -4,10 +4,14 @@ use super::proxies::Proxies;
 use crate::{
     BodyId, Counters,
     geom::pairs::PairFinder,
-    lanes::{Lanes, Workers},
+    lanes::{Lanes, Split, Workers},
     state::{State, contact::ContactKey, proxy::Proxy},
 };
 use alloc::vec::Vec;
+use core::ops::Range;
+
+/// The fewest bodies of several colliders that are worth a thread.
+const SHARE: usize = 256;
 
 #[derive(Default)]
 pub struct Pairs {
@@ -19,24 +23,59 @@ pub struct Pairs {
     spare: Vec<[u32; 2]>,
 }
 
-/// Takes off a sorted list the items that are `early`, in time that follows the logarithm of their number.
+/// How many items at the start of a sorted list are `early`, in time that follows the logarithm of their number.
 #[inline]
-fn take_while<'a, T>(list: &mut &'a [T], early: impl Fn(&T) -> bool) -> &'a [T] {
+fn count_early<T>(list: &[T], early: impl Fn(&T) -> bool) -> usize {
     let mut reach = 4;
     while list.get(reach).is_some_and(&early) {
         reach *= 4;
     }
-    let taken;
-    (taken, *list) = list.split_at(list[..reach.min(list.len())].partition_point(early));
-    taken
+    list[..reach.min(list.len())].partition_point(early)
 }
 
-fn filter(pairs: &mut Vec<[u32; 2]>, proxies: &Proxies) {
+/// The proxies of some bodies that have several, and the pairs whose first proxies are among theirs or between.
+struct Compounds<'a> {
+    bodies: &'a [Range<u32>],
+    pairs: &'a mut [[u32; 2]],
+}
+
+impl Split for Compounds<'_> {
+    fn split(self, at: usize) -> (Self, Self) {
+        let (bodies, early) =
+            (self.bodies.split_at(at), self.pairs.partition_point(|pair| pair[0] < self.bodies[at].start));
+        let pairs = self.pairs.split_at_mut(early);
+        (Self { bodies: bodies.0, pairs: pairs.0 }, Self { bodies: bodies.1, pairs: pairs.1 })
+    }
+}
+
+impl Compounds<'_> {
+    /// Orders each body's pairs by the second proxy.
+    fn order(self) {
+        let mut end = 0;
+        for body in self.bodies {
+            let start = end + count_early(&self.pairs[end..], |pair| pair[0] < body.start);
+            end = start + count_early(&self.pairs[start..], |pair| pair[0] < body.end);
+            self.pairs[start..end].sort_unstable_by_key(|&[a, b]| u64::from(b) << 32 | u64::from(a));
+        }
+    }
+}
+
+fn list_resting(resting: &mut Vec<(ContactKey, [u32; 2])>, proxies: &Proxies) {
+    resting.clear();
+    resting.extend((proxies.awake as u32..).zip(&proxies.fetched_for).map(|(near, &awake)| {
+        let first = proxies.list[near as usize].body < proxies.list[awake as usize].body;
+        let pair = if first { [near, awake] } else { [awake, near] };
+        (proxies.key(pair), pair)
+    }));
+    resting.sort_unstable_by_key(|entry| entry.0.as_number());
+}
+
+fn filter(pairs: &mut Vec<[u32; 2]>, proxies: &[Proxy], stays: impl Fn(&Proxy, &Proxy) -> bool) {
     let (list, mut kept) = (&mut pairs[..], 0);
     for i in 0..list.len() {
         let [a, b] = list[i];
         list[kept] = [a, b];
-        kept += usize::from(proxies.list[a as usize].meets(&proxies.list[b as usize]));
+        kept += usize::from(stays(&proxies[a as usize], &proxies[b as usize]));
     }
     pairs.truncate(kept);
 }
@@ -51,49 +90,33 @@ impl Pairs {
     ) {
         let sieve = |pairs: &mut Vec<[u32; 2]>| {
             if !proxies.all_meet {
-                filter(pairs, proxies);
+                filter(pairs, &proxies.list, Proxy::meets);
+            } else if !proxies.compounds.is_empty() {
+                filter(pairs, &proxies.list, |a, b| a.body != b.body);
             }
         };
         let boxes = &proxies.bounds[..proxies.awake];
-        counters.crowded =
-            self.finder.find_sifted((lanes, workers), boxes, &sieve, &mut self.list).max(proxies.crowded);
-        if !proxies.compounds.is_empty() {
-            self.order_compounds(proxies);
-        }
+        let (Self { list, finder, resting, .. }, mut crowded) = (&mut *self, 0);
+        workers.both(&mut || crowded = finder.find_sifted((lanes, workers), boxes, &sieve, list), &mut || {
+            list_resting(resting, proxies)
+        });
+        let compounds = Compounds { bodies: &proxies.compounds, pairs: list };
+        workers.share(proxies.compounds.len(), SHARE, compounds, |_, compounds| {
+            compounds.order();
+            0
+        });
         self.add_resting(proxies);
         self.drop_linked(state, proxies);
-        counters.pairs = self.list.len() as u32;
-    }
-
-    /// Orders each body's pairs by the second proxy, and drops those within the body.
-    fn order_compounds(&mut self, proxies: &Proxies) {
-        let mut rest = &self.list[..];
-        self.spare.clear();
-        for body in &proxies.compounds {
-            self.spare.extend_from_slice(take_while(&mut rest, |pair| pair[0] < body.start));
-            let start = self.spare.len();
-            self.spare
-                .extend(take_while(&mut rest, |pair| pair[0] < body.end).iter().filter(|pair| pair[1] >= body.end));
-            self.spare[start..].sort_unstable_by_key(|&[a, b]| u64::from(b) << 32 | u64::from(a));
-        }
-        self.spare.extend_from_slice(rest);
-        core::mem::swap(&mut self.list, &mut self.spare);
+        (counters.pairs, counters.crowded) = (self.list.len() as u32, crowded.max(proxies.crowded));
     }
 
     fn add_resting(&mut self, proxies: &Proxies) {
-        self.resting.clear();
-        self.resting.extend((proxies.awake as u32..).zip(&proxies.fetched_for).map(|(near, &awake)| {
-            let first = proxies.list[near as usize].body < proxies.list[awake as usize].body;
-            let pair = if first { [near, awake] } else { [awake, near] };
-            (proxies.key(pair), pair)
-        }));
-        self.resting.sort_unstable_by_key(|entry| entry.0.as_number());
         let mut rest = &self.list[..];
         self.spare.clear();
         for &(key, pair) in &self.resting {
             let is_earlier = |pair: &[u32; 2]| proxies.key(*pair).bodies < key.bodies;
             if rest.first().is_some_and(is_earlier) {
-                self.spare.extend_from_slice(take_while(&mut rest, is_earlier));
+                self.spare.extend_from_slice(rest.split_off(..count_early(rest, is_earlier)).unwrap_or_default());
             }
             self.spare.push(pair);
         }

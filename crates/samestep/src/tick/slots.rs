@@ -2,6 +2,7 @@
 
 use crate::{Body, BodyId, lanes::Workers, state::State};
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// The fewest bodies that are worth a thread.
 const SHARE: usize = 2048;
@@ -58,8 +59,7 @@ impl Slots {
         self.starts.resize(((last - first) >> shift) as usize + 2, 0);
         let bucket = move |id: &u32| ((id - first) >> shift) as usize;
         workers.share(self.starts.len(), SHARE, &mut self.starts[..], |part, starts| {
-            let [start, end] =
-                [part.range.start, part.range.end].map(|at| self.ids.partition_point(|id| bucket(id) < at));
+            let Range { start, end } = part.among(&self.ids, bucket);
             let places = self.ids[start..end].iter().map(|id| bucket(id) - part.range.start);
             if shift == 0 {
                 starts.fill(NONE);

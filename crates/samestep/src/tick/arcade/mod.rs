@@ -78,7 +78,9 @@ impl Crowd {
         };
         cpu.1.both(&mut arrange, &mut || {
             walls.link(cpu.0, state, slots, units);
-            walls.schedule.arrange(cpu.1, &walls.contacts, units.fixed());
+            if resolves {
+                walls.schedule.arrange(cpu.1, &walls.contacts, units.fixed());
+            }
             lending.choose(&state.bodies.awake, units);
         });
         if resolves {

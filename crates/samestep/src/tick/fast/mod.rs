@@ -14,7 +14,7 @@ use crate::{
         impact::{Mover, WHOLE},
         pairs::PairFinder,
     },
-    lanes::{Lanes, Workers},
+    lanes::{Lanes, Skew, Workers},
     state::{State, contact::Contact, proxy::Proxy},
 };
 use alloc::vec::Vec;
@@ -35,6 +35,7 @@ pub struct FastBodies {
     finder: PairFinder,
     pairs: Vec<[u32; 2]>,
     runs: Vec<Run>,
+    skew: Skew,
 }
 
 /// One thread's part of the lists.
@@ -98,15 +99,20 @@ impl FastBodies {
     /// Returns whether the ration was enough for all.
     fn meet_resting(&mut self, workers: Workers, scene: Scene) -> bool {
         self.marks.slots.sort_unstable();
-        let runs = workers.share_with(&mut self.runs, [self.marks.slots.len(), SHARE], (), |part, (), run| {
-            for &slot in &self.marks.slots[part.range] {
-                for proxy in scene.proxies.of(slot) {
-                    let (stop, senses) = scene.meet_resting(proxy, &mut run.ration);
-                    run.stops.extend((stop.time <= WHOLE).then_some((slot, stop)));
-                    run.sensing.extend(senses.then_some(proxy as u32));
+        let runs = workers.share_unevenly(
+            (&mut self.runs, Some(&self.skew)),
+            [self.marks.slots.len(), SHARE],
+            (),
+            |part, (), run| {
+                for &slot in &self.marks.slots[part.range] {
+                    for proxy in scene.proxies.of(slot) {
+                        let (stop, senses) = scene.meet_resting(proxy, &mut run.ration);
+                        run.stops.extend((stop.time <= WHOLE).then_some((slot, stop)));
+                        run.sensing.extend(senses.then_some(proxy as u32));
+                    }
                 }
-            }
-        });
+            },
+        );
         let mut ration = Ration::default();
         self.stops.clear();
         self.sensing.clear();

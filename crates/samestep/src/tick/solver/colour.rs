@@ -42,7 +42,7 @@ const CLASSES: u32 = 3;
 const FEW_BATCHES: usize = 8;
 
 /// The fewest constraints of one colour that are worth a thread.
-const SHARE: usize = 128;
+pub const SHARE: usize = 64;
 
 /// A table with more values than this, 768 KB, does not stay in a core's own cache.
 const CACHED_VALUES: usize = 192 << 10;
@@ -110,7 +110,7 @@ impl Colouring {
         (groups, workers): (&Groups, Workers),
         spare: i32,
     ) -> bool {
-        let threads = workers.parts(links.len(), 4 * SHARE) as u32;
+        let threads = workers.parts(links.len(), 8 * SHARE) as u32;
         self.counts.clear();
         self.stride = CLASSES;
         if groups.len() > 1 {
@@ -248,7 +248,7 @@ impl Colours<'_> {
     pub fn pass<L: Lanes, const COLUMNS: usize>(
         self,
         (lanes, workers): (L, Workers),
-        mut batches: Batches<L, COLUMNS>,
+        batches: Batches<L, COLUMNS>,
         rows: &mut [Row],
         kernel: impl Fn(&mut Batch<L>, &mut SharedRows, Place) -> bool + Sync,
     ) -> bool {
@@ -275,21 +275,14 @@ impl Colours<'_> {
         };
         let run: &(dyn Fn(_, _, Batches<L, COLUMNS>, SharedRows) -> _ + Sync) = &run;
         let rows = SharedRows::new(rows);
-        if workers.parts(all.len(), SHARE) == 1 {
+        if workers.parts(all.len(), 2 * SHARE) == 1 {
             return run(0, all.start, batches, rows);
         }
-        let mut any = false;
-        for places in self.each() {
-            let (start, len) = (places.start, places.len());
-            let colour;
-            (colour, batches) = batches.split(len);
-            any |= 0 < workers.share(len, SHARE, colour, |part, batches| {
-                #[expect(unsafe_code, reason = "threads write to disjoint rows of one list")]
-                // SAFETY: a dynamic body is in one batch of a colour, no other is written, and each part has its own sink.
-                let rows = unsafe { rows.alias() };
-                run(part.index, start + part.range.start, batches, rows).into()
-            });
-        }
-        any
+        0 < workers.share_in_turn(self.each(), SHARE, batches, |part, batches| {
+            #[expect(unsafe_code, reason = "threads write to disjoint rows of one list")]
+            // SAFETY: a dynamic body is in one batch of a colour, no other is written, and each part has its own sink.
+            let rows = unsafe { rows.alias() };
+            run(part.index, part.range.start, batches, rows).into()
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Bodies, Groups, Link,
-    colour::{Colouring, Colours, Place},
+    colour::{Colouring, Colours, Place, SHARE as THREAD_SHARE},
     contact_passes::warm_start,
     ends::{Ends, Inertia, Leverage, ONE, arm},
 };
@@ -285,7 +285,8 @@ impl GroupRows<'_> {
     /// Keeps the results. Returns how many contacts met the limit of impulse.
     pub fn store<L: Lanes>(&mut self, (lanes, workers): (L, Workers), results: &mut [Row], closing: &mut [i32]) -> u32 {
         let lists = (self.table.batches(lanes), results, closing);
-        workers.share(self.colours.lanes().len(), 4096, lists, |_, (batches, results, closing)| {
+        // Cut by colours, so that each thread reads the batches that it solved.
+        workers.share_in_turn(self.colours.each(), THREAD_SHARE, lists, |_, (batches, results, closing)| {
             lanes.enter(
                 #[inline(always)]
                 || {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Joint,
-    lanes::{Batch, Column, Fx, Lanes, Part, Row, Workers},
+    lanes::{Batch, Column, Fx, Lanes, Row, Workers},
     round,
     state::{body::is_within, model::Rim, rig::*},
     tuning::{MAX_IMPULSE, MAX_SIDE_IMPULSE, MAX_SPEED},
@@ -160,10 +160,10 @@ impl Joints {
     /// Sets up the joints, and applies their last impulses.
     pub fn start<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies) {
         let lists = (&mut self.records[..], &mut self.details[..]);
-        cpu.1.share(lists.1.len(), THREAD_SHARE, lists, |Part { range, .. }, (records, details)| {
-            let [start, end] = [range.start, range.end].map(|at| self.strengths.partition_point(|own| own.0 < at));
-            for &(item, strengths) in &self.strengths[start..end] {
-                weigh(&mut records[item - range.start][0], &mut details[item - range.start], strengths, bodies);
+        cpu.1.share(lists.1.len(), THREAD_SHARE, lists, |part, (records, details)| {
+            for &(item, strengths) in &self.strengths[part.among(&self.strengths, |own| own.0)] {
+                let item = item - part.range.start;
+                weigh(&mut records[item][0], &mut details[item], strengths, bodies);
             }
             0
         });
@@ -205,14 +205,12 @@ impl Joints {
 
     /// Writes the impulses to the awake `joints`. Returns how many met the limit.
     pub fn store<L: Lanes>(&self, workers: Workers, joints: &mut [Joint]) -> u32 {
-        workers.share(joints.len(), THREAD_SHARE, joints, |Part { range, .. }, joints| {
-            let [start, end] =
-                [range.start, range.end].map(|at| self.links.partition_point(|link| (link.item as usize) < at));
-            let mut saturations = 0;
-            for (link, &place) in self.links[start..end].iter().zip(&self.colouring.places[start..]) {
+        workers.share(joints.len(), THREAD_SHARE, joints, |part, joints| {
+            let (own, mut saturations) = (part.among(&self.links, |link| link.item as usize), 0);
+            for (link, &place) in self.links[own.clone()].iter().zip(&self.colouring.places[own]) {
                 let impulses @ [along, across, drives @ ..]: [i32; 8] =
                     self.table.values::<L, _, _>(IMPULSES[0], place as usize);
-                joints[link.item as usize - range.start].impulses = impulses;
+                joints[link.item as usize - part.range.start].impulses = impulses;
                 let within = |most: i32| move |all: bool, impulse: i32| all & is_within(impulse, most);
                 let fit = [along, across].into_iter().fold(true, within(MAX_IMPULSE));
                 saturations += u32::from(!drives.into_iter().fold(fit, within(MAX_SIDE_IMPULSE)));
