@@ -110,6 +110,8 @@ pub trait Lanes: Copy + Send + Sync {
     fn shr(self, a: Self::Int, bits: u32) -> Self::Int;
     /// Shifts each lane by its own count, from 0 to 31.
     fn shl_each(self, a: Self::Int, bits: Self::Int) -> Self::Int;
+    /// The place of the highest set bit of a positive value.
+    fn highest_bit(self, a: Self::Int) -> Self::Int;
     fn less(self, a: Self::Int, b: Self::Int) -> Self::Int;
     fn equal(self, a: Self::Int, b: Self::Int) -> Self::Int;
     fn select(self, mask: Self::Int, yes: Self::Int, no: Self::Int) -> Self::Int;

@@ -5,19 +5,12 @@ use super::{Fx, Lanes, Vec2};
 
 const ONE: i32 = 1 << 30;
 
-/// How far a value from 1 to 2³⁰ - 1 must move left to reach [2²⁹, 2³⁰), if `steps` can add up to that.
+/// How far a value from 1 to 2³⁰ - 1 must move left to reach [2²⁹, 2³⁰). For any other it is from 0 to 29.
 #[inline(always)]
-fn headroom<L: Lanes, const Q: u32>(mut value: Fx<L, Q>, steps: &[u32]) -> Fx<L, 0> {
-    let mut bits = Fx::splat(value.lanes, 0);
-    for &step in steps {
-        let fits = value.below(ONE >> step);
-        value = fits.select(value.doubled(step), value);
-        bits = bits + bits.of(step as i32).only(fits);
-    }
-    bits
+fn headroom<L: Lanes, const Q: u32>(value: Fx<L, Q>) -> Fx<L, 0> {
+    let highest = Fx::new(value.lanes, value.lanes.highest_bit(value.max(value.of(1)).raw));
+    (highest.of(29) - highest).positive()
 }
-
-const ANY_SIZE: [u32; 5] = [16, 8, 4, 2, 1];
 
 /// One over a value in [0.5, 1). It starts within 9%, from 2.914 - 2d, and each step squares the error.
 #[inline(always)]
@@ -34,7 +27,7 @@ impl<L: Lanes, const Q: u32> Fx<L, Q> {
     /// `self / whole` to within 2⁻²⁶, for `|self| <= whole` and `whole` from 1 to 2³⁰ - 1 raw.
     #[inline(always)]
     pub fn over(self, whole: Self) -> Fx<L, 30> {
-        let bits = headroom(whole, &ANY_SIZE);
+        let bits = headroom(whole);
         (self.shl_each(bits).reread::<30>() * invert(whole.shl_each(bits).reread(), 3)).round()
     }
 }
@@ -43,7 +36,7 @@ impl<L: Lanes> Fx<L, 18> {
     /// One over a value from 1 to 4,095. It is up to 0.006% too small.
     #[inline(always)]
     pub fn rough_inverse(self) -> Fx<L, 30> {
-        let bits = headroom(self, &ANY_SIZE[1..]);
+        let bits = headroom(self);
         (self.of(1 << 18).shl_each(bits).reread::<30>() * invert(self.shl_each(bits).reread(), 2)).floor()
     }
 }
@@ -52,7 +45,7 @@ impl<L: Lanes, const Q: u32> Vec2<L, Q> {
     /// The direction, to within 2⁻²⁶. A zero vector gives zero. Components lie within ±(2³⁰ - 1) raw.
     #[inline(always)]
     pub fn direction(self) -> Vec2<L, 30> {
-        let bits = headroom(self.x.abs().max(self.y.abs()), &ANY_SIZE);
+        let bits = headroom(self.x.abs().max(self.y.abs()));
         let large = Vec2::new(self.x.shl_each(bits).reread::<30>(), self.y.shl_each(bits).reread());
         let square = large.dot(large).floor::<30>();
         // Halving what is longer than 1 brings the square into [0.25, 1).

@@ -37,6 +37,7 @@ impl<const N: usize> Lanes for Plain<N> {
         or(a: Int, b: Int) -> Int = a | b;
         xor(a: Int, b: Int) -> Int = a ^ b;
         shl_each(a: Int, bits: Int) -> Int = a << bits;
+        highest_bit(a: Int) -> Int = 31 - a.leading_zeros() as i32;
         less(a: Int, b: Int) -> Int = -i32::from(a < b);
         equal(a: Int, b: Int) -> Int = -i32::from(a == b);
         select(mask: Int, yes: Int, no: Int) -> Int = if mask < 0 { yes } else { no };

@@ -127,6 +127,12 @@ impl<S: Native> Lanes for Vector<S> {
         )
     }
 
+    /// Few vector units count bits, but all find a float's exponent. With the second bit clear, no rounding changes it.
+    #[inline(always)]
+    fn highest_bit(self, a: S::i32s) -> S::i32s {
+        ((a & !(a >> 1)).to_float::<S::f32s>().bitcast::<S::i32s>() >> 23) - 127
+    }
+
     #[inline(always)]
     fn splat(self, value: i32) -> S::i32s {
         S::i32s::splat(self.0, value)

@@ -73,6 +73,8 @@ impl Formulas for Operations {
             ("shl", lanes.shl(a, bits - 1)),
             ("shr", lanes.shr(a, bits)),
             ("shl_each", lanes.shl_each(a, lanes.and(b, lanes.splat(31)))),
+            ("highest_bit", lanes.highest_bit(lanes.max(lanes.shr(a, bits - 1), lanes.splat(1)))),
+            ("highest of all ones", lanes.highest_bit(lanes.splat(i32::MAX >> (bits - 1)))),
             ("less", lanes.less(a, b)),
             ("equal", lanes.equal(a, lanes.max(a, b))),
             ("select", lanes.select(lanes.less(a, b), c, d)),

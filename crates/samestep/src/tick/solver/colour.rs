@@ -8,7 +8,7 @@ use super::{
     Groups,
     palette::{Palette, SHARED_COLOURS},
 };
-use crate::lanes::{Batch, Batches, Fx, Lanes, MAX_WIDTH, Mask, Row, SharedRows, Split, Workers};
+use crate::lanes::{Batch, Batches, Fx, Lanes, MAX_WIDTH, Mask, Row, SharedRows, Workers};
 use alloc::vec::Vec;
 use arrayvec::ArrayVec;
 use core::{hint::cold_path, ops::Range};
