@@ -3,6 +3,7 @@
 //! Between two steps, the list of awake bodies only grows at its end, and a body that moves, changes or leaves is
 //! marked as pending. So an index of the list outlives writes, and a second one covers the few bodies that they touch.
 
+use super::centres::{self, Centres};
 use crate::{
     Aabb, Body, BodyId, Collider, Transform,
     geom::{Hull, HullRef, Tree, probe::Probe, tolerance::MARGIN},
@@ -23,6 +24,9 @@ const INDEXING: usize = 24;
 
 /// An index costs as much as this many more items. So a small world seldom gets one, and allocates nothing.
 const OVERHEAD: usize = 32;
+
+/// A list of more bodies than this has its centres noted by the first query.
+const MANY: usize = 256;
 
 /// Receives each collider that a probe may reach.
 pub type Visitor<'a, P> = dyn FnMut(&mut P, &Proxy, HullRef) + 'a;
@@ -138,6 +142,11 @@ impl Colliders {
     }
 }
 
+/// Where the centre of a body that a probe reaches must be.
+fn centres_for(state: &State, probe: &impl Probe) -> Aabb {
+    probe.area().grown(state.index.longest_reach as i32 + MARGIN)
+}
+
 /// Does without an index what [`Colliders::search`] does, and returns the cost.
 fn scan<'a, P: Probe>(
     state: &State,
@@ -145,7 +154,7 @@ fn scan<'a, P: Probe>(
     probe: &mut P,
     visit: &mut Visitor<P>,
 ) -> usize {
-    let (centres, mut cost) = (probe.area().grown(state.index.longest_reach as i32 + MARGIN), 0);
+    let (centres, mut cost) = (centres_for(state, probe), 0);
     bodies.for_each(|body| {
         cost += 1;
         if centres.overlaps(Aabb::point(body.motion.centre.raw())) {
@@ -163,6 +172,7 @@ fn scan<'a, P: Probe>(
 #[derive(Default)]
 pub struct Indexes {
     listed: Lazy<Colliders>,
+    centres: OnceBox<Centres>,
     /// The awake bodies that `listed` lacks or has wrong.
     recent: Lazy<Colliders>,
     /// What `recent` has cost over all its lives since `listed` was built.
@@ -192,7 +202,7 @@ impl Indexes {
             self.spent_on_recent += core::mem::take(&mut self.recent).spent.into_inner();
             if self.spent_on_recent > price(state.bodies.awake.len()) {
                 state.bodies.settle(Workers::ONE);
-                (self.listed, self.spent_on_recent) = (Lazy::default(), 0);
+                (self.listed, self.centres, self.spent_on_recent) = Default::default();
             }
         }
     }
@@ -212,6 +222,12 @@ impl Indexes {
             Some(index) => {
                 index.search(probe, |slot| list.get(slot as usize), &mut visit_current);
                 index.listed
+            }
+            None if list.len() > MANY => {
+                let all = self.centres.get_or_init(|| Box::new(Centres::new(list)));
+                let near = all.near(centres_for(state, probe)).map(|slot| &list[slot]);
+                self.listed.spend(all.listed / centres::SPEED + scan(state, near, probe, &mut visit_current));
+                all.listed
             }
             None => {
                 self.listed.spend(scan(state, list.iter(), probe, &mut visit_current));

@@ -1,6 +1,7 @@
 //! Asking the world what is where.
 
 mod cast;
+mod centres;
 mod contacts;
 mod fill;
 mod index;

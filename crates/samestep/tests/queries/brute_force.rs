@@ -10,14 +10,18 @@ struct Arena {
     spread: f64,
     size: f64,
     slack: f64,
+    bodies: u32,
 }
 
-const ARENAS: [Arena; 5] = [
-    Arena { centre: [0.0, 0.0], spread: 10.0, size: 1.5, slack: 3.0 },
-    Arena { centre: [16_380.0, -16_380.0], spread: 10.0, size: 1.5, slack: 3.0 },
-    Arena { centre: [-9_000.0, 16_383.0], spread: 0.3, size: 0.05, slack: 3.0 },
-    Arena { centre: [0.0, 0.0], spread: 16_384.0, size: 2_000.0, slack: 32.0 },
-    Arena { centre: [0.0, 0.0], spread: 16_384.0, size: 8_000.0, slack: 32.0 },
+const ARENAS: [Arena; 7] = [
+    Arena { centre: [0.0, 0.0], spread: 10.0, size: 1.5, slack: 3.0, bodies: 40 },
+    Arena { centre: [16_380.0, -16_380.0], spread: 10.0, size: 1.5, slack: 3.0, bodies: 40 },
+    Arena { centre: [-9_000.0, 16_383.0], spread: 0.3, size: 0.05, slack: 3.0, bodies: 40 },
+    Arena { centre: [0.0, 0.0], spread: 16_384.0, size: 2_000.0, slack: 32.0, bodies: 40 },
+    Arena { centre: [0.0, 0.0], spread: 16_384.0, size: 8_000.0, slack: 32.0, bodies: 40 },
+    // With so many awake, queries go by a list of their centres.
+    Arena { centre: [0.0, 0.0], spread: 30.0, size: 1.0, slack: 3.0, bodies: 700 },
+    Arena { centre: [-16_360.0, 16_360.0], spread: 30.0, size: 1.0, slack: 3.0, bodies: 700 },
 ];
 
 impl Arena {
@@ -34,7 +38,7 @@ impl Arena {
 
     fn world(&self, random: &mut Random) -> World {
         let mut world = World::new();
-        (0..40).for_each(|_| _ = world.spawn(self.body(random)).unwrap());
+        (0..self.bodies).for_each(|_| _ = world.spawn(self.body(random)).unwrap());
         world
     }
 
@@ -121,14 +125,14 @@ impl Arena {
 
 fn check_everywhere(check: fn(&Arena, &World, &mut Random) -> usize) {
     for (seed, arena) in (0..).zip(ARENAS) {
-        let (mut random, mut found) = (Random(seed), 0);
-        for _ in 0..4 {
+        let (mut random, mut found, worlds) = (Random(seed), 0, 160_usize.div_ceil(arena.bodies as usize));
+        for _ in 0..worlds {
             let world = arena.world(&mut random);
             let hash = world.hash();
             found += (0..100).map(|_| check(&arena, &world, &mut random)).sum::<usize>();
             assert_eq!(world.hash(), hash);
         }
-        assert!(found > 100, "arena {seed} is too empty to test anything");
+        assert!(found > 25 * worlds, "arena {seed} is too empty to test anything");
     }
 }
 
@@ -149,11 +153,16 @@ fn closest_points_agree_out_to_the_edge_of_the_world() {
 
 #[test]
 fn queries_see_every_write_at_once_and_change_no_hash() {
-    let (arena, mut random) = (ARENAS[0], Random(7));
+    check_writes(ARENAS[0], 500);
+    check_writes(ARENAS[5], 150);
+}
+
+fn check_writes(arena: Arena, writes: usize) {
+    let mut random = Random(7);
     let mut world = arena.world(&mut random);
     let (mut unasked, mut saved) = (world.clone(), world.clone());
-    for _ in 0..500 {
-        let (id, choice) = (BodyId(1 + random.below(60)), random.below(40));
+    for _ in 0..writes {
+        let (id, choice) = (BodyId(1 + random.below(arena.bodies * 3 / 2)), random.below(40));
         let (body, to, shape) = (arena.body(&mut random).id(id.0), arena.place(&mut random), random.shape(1.0));
         for world in [&mut world, &mut unasked] {
             let _absent = match choice {
