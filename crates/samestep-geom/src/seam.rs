@@ -129,6 +129,38 @@ pub fn replace(
     }
 }
 
+/// How far a point lies past `corner`, along the face that starts at another row. In Q30 raw metres.
+#[inline]
+fn past(corner: &Row, &[_, _, nx, ny]: &Row, point: [i32; 2]) -> i64 {
+    height([-ny, nx], &point) - height([-ny, nx], corner)
+}
+
+/// The rows at the start and the end of each face of a solid, unless it is rounded.
+#[inline]
+fn sharp_faces(solid: HullRef<'_>) -> impl Iterator<Item = [&Row; 2]> {
+    let faces = 0..if solid.radius == 0 { solid.rows.len() } else { 0 };
+    faces.map(move |face| [&solid.rows[face], &solid.rows[after(face, solid.rows.len())]])
+}
+
+/// The ends of the face of a sharp solid that a point lies over.
+#[inline]
+pub fn face_under(solid: HullRef, point: [i32; 2]) -> Option<[[i32; 2]; 2]> {
+    let is_under = |&[start @ &[.., nx, ny], end]: &[&Row; 2]| {
+        let in_front = height([nx, ny], &point) > height([nx, ny], start);
+        in_front & (past(start, start, point) >= 0) & (past(end, start, point) <= 0)
+    };
+    sharp_faces(solid).find(is_under).map(|ends| ends.map(|row| [row[0], row[1]]))
+}
+
+/// Whether a sharp solid is nearest to a point at a corner, where [another's face under the point](face_under) `ends`.
+/// That face then [`hides`] the solid from a circle around the point, which this tells without a manifold.
+#[inline]
+pub fn only_joins(solid: HullRef, ends: [[i32; 2]; 2], point: [i32; 2]) -> bool {
+    sharp_faces(solid).any(|[before, corner]| {
+        ends.contains(&[corner[0], corner[1]]) && past(corner, before, point) > 0 && past(corner, corner, point) < 0
+    })
+}
+
 /// Whether a normal lies within about 60° of a one-way collider's direction.
 #[inline]
 pub fn is_with(normal: [i32; 2], direction: [i32; 2]) -> bool {

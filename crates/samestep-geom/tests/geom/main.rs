@@ -4,4 +4,5 @@ mod indexes;
 mod manifolds;
 mod mass;
 mod oracle;
+mod seams;
 mod shapes;

@@ -105,6 +105,7 @@ impl Coverage {
             let within = |x: i32, y: i32| self.cell(x.clamp(left, right), y.clamp(bottom, top));
             let ([x0, y0], [x1, y1]) =
                 (within(x0.saturating_sub(self.size), y0.saturating_sub(self.size)), within(x1, y1));
+            // Most cells have the chain of the one before, and this is faster than asking again.
             let mut known = (MANY, MANY);
             for y in y0..=y1 {
                 for cell in &mut self.cells[y * self.columns..][x0..=x1] {
@@ -194,12 +195,15 @@ impl Coverage {
         (entry as usize % BLOCK, (entry as usize / BLOCK) as u16)
     }
 
-    /// The chain for a point.
+    /// Whether `test` holds of any fixed collider whose box holds a point.
     #[inline]
-    pub fn chain_at(&self, point @ [x, y]: [i32; 2]) -> u16 {
-        let [column, row] = self.cell(x, y);
-        let is_drawn = !self.cells.is_empty() && Aabb::from_raw(self.area).contains(Aabb::point(point));
-        if is_drawn { self.cells[row * self.columns + column] } else { MANY }
+    pub fn any_fixed_at(&self, point @ [x, y]: [i32; 2], mut test: impl FnMut(&Placed) -> bool) -> bool {
+        let ([column, row], area) = (self.cell(x, y), Aabb::point(point));
+        let is_drawn = !self.cells.is_empty() && Aabb::from_raw(self.area).contains(area);
+        match if is_drawn { self.cells[row * self.columns + column] } else { MANY } {
+            MANY => self.trees[0].any_overlapping(area, |_, placed| test(placed)),
+            chain => self.any_overlapping((area, chain), |placed, sleeps| !sleeps && test(placed)),
+        }
     }
 
     /// Whether `test` holds of any resting collider whose box overlaps an area with this chain. It is told of sleepers.

@@ -23,6 +23,9 @@ use crate::{
 use alloc::vec::Vec;
 use arrayvec::ArrayVec;
 
+/// Among more, looking at every two for a seam would take longer than their manifolds.
+const FEW_WALLS: usize = 12;
+
 /// A unit and a fixed collider whose boxes overlap.
 #[derive(Clone, Copy)]
 pub struct Pair {
@@ -121,6 +124,18 @@ impl WallFinder {
     }
 }
 
+/// Spares a disc those of its sorted walls that it could meet only at a seam. On level tiles, one is left.
+#[inline]
+fn drop_seams(walls: &mut ArrayVec<&Placed, { CROWD + 1 }>, centre: [i32; 2]) {
+    let mut nth = 0;
+    while let (Some(&wall), 2..=FEW_WALLS) = (walls.get(nth), walls.len()) {
+        if let Some(ends) = seam::face_under(wall.hull.view(), centre) {
+            walls.retain(|other| core::ptr::eq(*other, wall) || !seam::only_joins(other.hull.view(), ends, centre));
+        }
+        nth = walls.partition_point(|other| other.proxy.key() <= wall.proxy.key());
+    }
+}
+
 impl<'a, L: Lanes> Search<'a, L> {
     #[inline(always)]
     fn judge(&self, slot: usize, Placed { proxy, .. }: &Placed, sleeps: bool) -> Encounter {
@@ -164,6 +179,10 @@ impl<'a, L: Lanes> Search<'a, L> {
             return 0;
         }
         walls.sort_unstable_by_key(|wall| wall.proxy.key());
+        let [x, y, ..] = self.scene.2.discs[slot];
+        if self.scene.2.roles[slot] & role::SHAPED == 0 {
+            drop_seams(&mut walls, [x, y]);
+        }
         self.meet(slot, &walls, lent)
     }
 
@@ -204,10 +223,8 @@ impl<'a, L: Lanes> Search<'a, L> {
         for (lane, wall) in self.seams[kind].drain(..) {
             let body = &state.bodies.awake[pairs[batch.places[lane] as usize].slot as usize];
             let ours = Proxy::of(body, 0, body.collider(0).expect("a unit has a first collider"));
-            let hidden = |spot: Spot| {
-                let area = (Aabb::point(spot.point), self.coverage.chain_at(spot.point));
-                self.coverage.any_overlapping(area, |other, sleeps| !sleeps && state.hides(other, spot, wall, &ours))
-            };
+            let hidden =
+                |spot: Spot| self.coverage.any_fixed_at(spot.point, |other| state.hides(other, spot, wall, &ours));
             batch.mend(lane, |manifold, [theirs, unit]| {
                 seam::mend(manifold, (theirs, wall.is(Proxy::ONE_SIDED)), unit, hidden)
             });
