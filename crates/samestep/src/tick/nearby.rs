@@ -5,7 +5,7 @@
 use crate::{
     Aabb,
     geom::{Tree, pairs::CROWD, tolerance::MARGIN},
-    lanes::{Row, Skew, Workers, lend_to_first},
+    lanes::{Row, Skew, Workers},
     state::proxy::Placed,
 };
 use alloc::{sync::Arc, vec::Vec};
@@ -44,7 +44,7 @@ type Found = Vec<(Aabb, Arc<Placed>)>;
 #[derive(Default)]
 struct Run {
     found: Found,
-    /// Unless it is the first: the entries that point into that.
+    /// The entries that point into that.
     renewed: Vec<u32>,
     used: usize,
 }
@@ -62,7 +62,6 @@ impl Nearby {
         if tree.is_empty() {
             return;
         }
-        lend_to_first(&mut self.found, &mut self.runs, |run| &mut run.found);
         let runs = workers.share_unevenly(
             (&mut self.runs, Some(&self.skew)),
             [boxes.len(), SHARE],
@@ -73,7 +72,7 @@ impl Nearby {
                 for (index, ((entry, mark), &bounds)) in (part.range.start as u32..).zip(each) {
                     if !entry.area.contains(Aabb::from_raw(bounds)) {
                         entry.renew(tree, Aabb::from_raw(bounds), &mut run.found);
-                        run.renewed.extend((part.index > 0).then_some(index));
+                        run.renewed.push(index);
                     }
                     *mark |= entry.len > 0;
                     used += if entry.len as usize <= MOST { entry.len as usize } else { 0 };
@@ -81,13 +80,9 @@ impl Nearby {
                 run.used = used;
             },
         );
-        for (index, run) in runs {
+        for (_, run) in runs {
             run.renewed.drain(..).for_each(|entry| self.entries[entry as usize].start += self.found.len() as u32);
-            if index == 0 {
-                core::mem::swap(&mut self.found, &mut run.found)
-            } else {
-                self.found.append(&mut run.found)
-            }
+            self.found.append(&mut run.found);
             self.used += run.used;
         }
     }

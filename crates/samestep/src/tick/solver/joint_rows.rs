@@ -4,10 +4,11 @@
 //! them hold, and what drives the free ones. So joints of any kinds share a batch.
 
 use super::{
-    Bodies, Groups,
+    Bodies, Groups, Link,
+    colour::Colouring,
     ends::{Ends, Inertia, ONE},
     joint_passes::{aim, warm_start},
-    joints::{Joints, THREAD_SHARE},
+    joints::{Joints, Record, THREAD_SHARE},
     units::{force_limit, inverse_inertia, torque_limit},
 };
 use crate::{
@@ -146,17 +147,17 @@ fn set_up<L: Lanes>(batch: &mut Batch<L>, items: &[i32], records: &[Row], detail
     batch.set(GAIN, flags.has(PULLS).select(batch.get(GAIN), Fx::splat(lanes, RIGID[1])));
 }
 
-impl Joints {
-    /// Gives the linked joints their lanes.
-    pub fn arrange<L: Lanes>(&mut self, awake: usize) {
-        if self.links.is_empty() {
-            return;
-        }
-        let spare = self.records.len() - 1;
-        self.records[spare] = [[awake as i32, awake as i32, 0, 0], [0; 4], [0; 4], [0; 4]];
-        self.colouring.arrange::<L>(self.links.iter().copied(), awake, (Groups::WHOLE, Workers::ONE), spare as i32);
+/// Gives the linked joints their lanes.
+pub fn arrange<L: Lanes>(colouring: &mut Colouring, links: &[Link], records: &mut [Record], awake: usize) {
+    if links.is_empty() {
+        return;
     }
+    let spare = records.len() - 1;
+    records[spare] = [[awake as i32, awake as i32, 0, 0], [0; 4], [0; 4], [0; 4]];
+    colouring.arrange::<L>(links.iter().copied(), awake, (Groups::WHOLE, Workers::ONE), spare as i32);
+}
 
+impl Joints {
     /// Sets up the joints, and applies their last impulses.
     pub fn start<L: Lanes>(&mut self, cpu: (L, Workers), bodies: &mut Bodies) {
         let lists = (&mut self.records[..], &mut self.details[..]);

@@ -55,17 +55,16 @@ impl Solver {
         counters: &mut Counters,
     ) {
         let Self { bodies, joints, contacts, groups, substeps } = self;
-        let (awake, reaches, anchors) =
-            (state.bodies.awake.len(), core::mem::take(&mut joints.reaches), core::mem::take(&mut joints.anchors));
+        let (awake, joints::Joints { colouring, links, records, moving, reaches, anchors, .. }) =
+            (state.bodies.awake.len(), &mut *joints);
         cpu.1.both(
             &mut || {
-                groups.find(awake, cpu.1, &touching.links, &joints.moving);
+                groups.find(awake, cpu.1, &touching.links, moving);
                 contacts.arrange::<L>(&touching.links, &mut touching.records, awake, (groups, cpu.1));
-                joints.arrange::<L>(awake);
+                joint_rows::arrange::<L>(colouring, links, records, awake);
             },
-            &mut || bodies.load(cpu, state, &reaches, &anchors, counters),
+            &mut || bodies.load(cpu, state, reaches, anchors, counters),
         );
-        (joints.reaches, joints.anchors) = (reaches, anchors);
         touching.rolling.sort_unstable_by_key(|rolling| (groups.of(&touching.links[rolling.link]), rolling.link));
         touching.rolling.iter_mut().for_each(|rolling| rolling.prepare(&state.bodies.awake, bodies));
 
