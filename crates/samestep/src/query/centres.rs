@@ -4,10 +4,11 @@ use crate::{Aabb, Body};
 use alloc::vec::Vec;
 
 /// So many are tested before asking whether any passed.
-const BLOCK: usize = 64;
+const BLOCK: usize = 32;
 
-/// How many of them can be passed over in the time of one body.
-pub const SPEED: usize = 32;
+/// So many of them count as much as one body in a scan. It errs high on their cost, so that a tick of many queries
+/// loses little before it has a tree.
+pub const SPEED: usize = 16;
 
 /// Each coordinate, in half metres. They fill whole blocks.
 pub struct Centres {

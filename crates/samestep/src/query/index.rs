@@ -28,6 +28,9 @@ const OVERHEAD: usize = 32;
 /// A list of more bodies than this has its centres noted by the first query.
 const MANY: usize = 256;
 
+/// A body that is found among those costs so many times as much, since none was read in passing.
+const NEAR: usize = 4;
+
 /// Receives each collider that a probe may reach.
 pub type Visitor<'a, P> = dyn FnMut(&mut P, &Proxy, HullRef) + 'a;
 
@@ -226,7 +229,7 @@ impl Indexes {
             None if list.len() > MANY => {
                 let all = self.centres.get_or_init(|| Box::new(Centres::new(list)));
                 let near = all.near(centres_for(state, probe)).map(|slot| &list[slot]);
-                self.listed.spend(all.listed / centres::SPEED + scan(state, near, probe, &mut visit_current));
+                self.listed.spend(all.listed / centres::SPEED + NEAR * scan(state, near, probe, &mut visit_current));
                 all.listed
             }
             None => {
