@@ -34,10 +34,11 @@ impl HullBatch {
     pub fn push(&mut self, place: usize, hulls: [HullRef; 2], reach: i32, ([x, y], share): ([i32; 2], i32)) {
         let (lane, grown) = (self.len, [hulls[0].radius > 0 && hulls[1].radius == 0, hulls[1].radius > 0]);
         for (side, hull) in hulls.iter().enumerate() {
-            // A call would be slower for so few rows, and so would a loop whose end cannot be predicted.
-            let (rows, last) = (&mut self.hulls[lane][side], hull.rows.len() - 1);
-            (0..4).for_each(|vertex| rows[vertex] = hull.rows[vertex.min(last)]);
-            (4..=last).for_each(|vertex| rows[vertex] = hull.rows[vertex]);
+            // So few rows are faster to move one by one than by a call.
+            for (vertex, row) in self.hulls[lane][side].iter_mut().enumerate() {
+                let Some(given) = hull.rows.get(vertex) else { break };
+                *row = *given;
+            }
             let ([firsts, counts, radii], growth) = (&mut self.sides[side], reach * i32::from(grown[side]));
             (firsts[lane], counts[lane]) = (((2 * lane + side) * MAX_VERTICES) as i32, hull.rows.len() as i32);
             (radii[lane], self.growth[side][lane]) = (hull.radius + growth, growth);
