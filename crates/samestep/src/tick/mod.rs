@@ -72,13 +72,14 @@ impl Kernel for Tick<'_> {
         state.settle(workers);
         let has_units = crowd.begin(cpu, state, slots, built_in.resolve, report);
         proxies.place(cpu, &state.bodies.awake);
-        resting.fetch(workers, state, proxies);
-        if !resting.touched.is_empty() {
-            // What the woken bodies touch in turn wakes on the next tick.
-            state.wake(core::mem::take(&mut resting.touched));
+        let mut touched = Vec::new();
+        resting.fetch(workers, state, proxies, Some(&mut touched));
+        if !touched.is_empty() {
+            state.wake(touched);
             state.settle(workers);
             proxies.place(cpu, &state.bodies.awake);
-            resting.fetch(workers, state, proxies);
+            // What the woken bodies touch in turn wakes on the next tick.
+            resting.fetch(workers, state, proxies, None);
         }
         slots.index(workers, &state.bodies.awake);
         events::end_departed(state, slots, report);

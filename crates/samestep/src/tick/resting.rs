@@ -24,14 +24,15 @@ pub struct Resting {
     /// The awake proxies that may have any to meet: whether each does, and their places.
     marks: Vec<bool>,
     chosen: Vec<u32>,
-    /// The sleeping bodies that an awake one touches.
-    pub touched: Vec<BodyId>,
 }
+
+/// For the sleeping bodies that an awake one touches, unless nobody asks.
+type Touched<'a> = Option<&'a mut Vec<BodyId>>;
 
 impl Resting {
     /// Appends to the placed `proxies`.
-    pub fn fetch(&mut self, workers: Workers, state: &State, proxies: &mut Proxies) {
-        let (Self { fixed, sleepers, touched, marks, chosen }, awake) = (self, proxies.awake);
+    pub fn fetch(&mut self, workers: Workers, state: &State, proxies: &mut Proxies, mut touched: Touched) {
+        let (Self { fixed, sleepers, marks, chosen }, awake) = (self, proxies.awake);
         marks.clear();
         marks.resize(awake, false);
         for i in proxies.swept_against_all.iter().map(|&i| i as usize) {
@@ -40,7 +41,6 @@ impl Resting {
         fixed.update(workers, &state.index.fixed, &proxies.bounds[..awake], marks);
         sleepers.update(workers, &state.index.sleepers, &proxies.bounds[..awake], marks);
         list_marked(chosen, awake, |run| marks[run].iter().copied());
-        touched.clear();
         proxies.resting_ranges.resize(awake, [0; 2]);
         proxies.fetched_for.clear();
         proxies.crowded = 0;
@@ -49,16 +49,19 @@ impl Resting {
             let (area, start, mut served) = (proxies.bounds(i), proxies.list.len() as u32, true);
             if let (Some(fixed), Some(sleepers)) = (fixed.around(i), sleepers.around(i)) {
                 for (bounds, placed) in fixed.iter().filter(|found| found.0.overlaps(area)) {
-                    proxies.meet(state, i, (*bounds, placed, false), touched);
+                    proxies.meet(state, i, (*bounds, placed, false), &mut touched);
                 }
                 for (bounds, placed) in sleepers.iter().filter(|found| found.0.overlaps(area)) {
-                    proxies.meet(state, i, (*bounds, placed, true), touched);
+                    proxies.meet(state, i, (*bounds, placed, true), &mut touched);
                 }
             } else {
-                served = proxies.meet_many(state, i, &mut ration, touched);
+                served = proxies.meet_many(state, i, &mut ration, &mut touched);
             }
             proxies.resting_ranges[i] = [start, proxies.list.len() as u32];
-            if served && proxies.list[i].flags & (Proxy::KINEMATIC | Proxy::SENSOR) == Proxy::KINEMATIC {
+            if let Some(touched) = &mut touched
+                && served
+                && proxies.list[i].flags & (Proxy::KINEMATIC | Proxy::SENSOR) == Proxy::KINEMATIC
+            {
                 proxies.sleepers_ahead(state, i, touched);
             }
         }
@@ -72,7 +75,7 @@ impl Proxies {
         state: &State,
         i: usize,
         (bounds, placed, sleeps): (Aabb, &Placed, bool),
-        touched: &mut Vec<BodyId>,
+        touched: &mut Touched,
     ) {
         let (ours, theirs) = (&self.list[i], &placed.proxy);
         if (sleeps && !theirs.is(Proxy::DYNAMIC)) || !ours.meets(theirs) {
@@ -81,22 +84,24 @@ impl Proxies {
         if !sleeps || ours.is(Proxy::SENSOR) || theirs.is(Proxy::SENSOR) {
             self.push_resting(bounds, placed, state.bodies.awake.len() as i32);
             self.fetched_for.push(i as u32);
-        } else if self.disturbs(state, i, placed) {
+        } else if let Some(touched) = touched
+            && self.disturbs(state, i, placed)
+        {
             touched.push(theirs.body);
         }
     }
 
     /// Returns whether the ration was enough.
     #[inline(never)]
-    fn meet_many(&mut self, state: &State, i: usize, ration: &mut Ration, touched: &mut Vec<BodyId>) -> bool {
-        let (listed, rows, woken) = (self.list.len(), self.rows.len(), touched.len());
+    fn meet_many(&mut self, state: &State, i: usize, ration: &mut Ration, touched: &mut Touched) -> bool {
+        let (listed, rows, woken) = (self.list.len(), self.rows.len(), touched.as_ref().map_or(0, |list| list.len()));
         let served = ration.visit(&state.index, self.bounds(i), |bounds, placed, sleeps| {
             self.meet(state, i, (bounds, placed, sleeps), touched);
         });
         if !served {
             self.truncate(listed, rows);
             self.fetched_for.truncate(listed - self.awake);
-            touched.truncate(woken);
+            touched.iter_mut().for_each(|list| list.truncate(woken));
             self.crowded += 1;
         }
         served
