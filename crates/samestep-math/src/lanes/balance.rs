@@ -47,21 +47,21 @@ pub fn combined(one: u64, other: u64) -> u64 {
 
 std::thread_local! {
     /// The nanoseconds that this thread has been [`excused`] for. The sum wraps.
-    static WAITED: Cell<u32> = const { Cell::new(0) };
+    static EXCUSED: Cell<u32> = const { Cell::new(0) };
 }
 
 /// Returns how many nanoseconds it took, or 0 on WebAssembly, which has no clock.
 #[expect(clippy::disallowed_types, reason = "no result depends on it")]
 pub fn timed(work: &mut dyn FnMut()) -> u32 {
-    let (start, waited) = ((!cfg!(target_family = "wasm")).then(std::time::Instant::now), WAITED.get());
+    let (start, before) = ((!cfg!(target_family = "wasm")).then(std::time::Instant::now), EXCUSED.get());
     work();
     let time = start.map_or(0, |start| start.elapsed().as_nanos().try_into().unwrap_or(u32::MAX));
-    time.saturating_sub(WAITED.get().wrapping_sub(waited))
+    time.saturating_sub(EXCUSED.get().wrapping_sub(before))
 }
 
-/// Waits for another thread, which does not count as [time](timed) spent on work.
-pub fn excused(mut wait: impl FnMut()) {
-    WAITED.set(timed(&mut wait).wrapping_add(WAITED.get()));
+/// Does what says nothing of this thread's speed, such as waiting, so that it is not [`timed`].
+pub fn excused(mut other: impl FnMut()) {
+    EXCUSED.set(timed(&mut other).wrapping_add(EXCUSED.get()));
 }
 
 #[cfg(test)]

@@ -57,13 +57,19 @@ impl<S> Leg<S> {
 
 impl<S: Split> Relay<S> {
     /// Does one thread's legs, and any that nobody comes for: the pool may be too busy to send a helper.
-    fn run_as(&self, thread: usize, work: Work<S>) -> u32 {
+    fn run_as(&self, [thread, threads]: [usize; 2], work: Work<S>) -> u32 {
         let (mut later, mut total) = (&self.legs[..], 0_u32);
         for &size in &self.sizes {
             let legs;
             (legs, later) = later.split_at(size.into());
             prefetch(later.as_ptr().wrapping_add(thread));
-            total = total.saturating_add(legs.get(thread).map_or(0, |own| own.attempt(work)));
+            let mut run_own = || total = total.saturating_add(legs.get(thread).map_or(0, |own| own.attempt(work)));
+            // Work that not all threads have a part in would make the first ones seem slow.
+            if legs.len() == threads {
+                run_own()
+            } else {
+                excused(run_own)
+            }
             let least_looks = if thread < legs.len() { 0 } else { MODESTY };
             for leg in legs {
                 while !leg.done.load(Acquire) {
@@ -86,7 +92,7 @@ impl<S: Split> Relay<S> {
         let threads = self.sizes.iter().copied().max().map_or(0, usize::from);
         let total = workers.share(threads * LEGS, LEGS, (), |part, ()| {
             let alarm = Alarm(&self.failed);
-            let total = self.run_as(part.index, work);
+            let total = self.run_as([part.index, threads], work);
             core::mem::forget(alarm);
             total
         });

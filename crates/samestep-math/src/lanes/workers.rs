@@ -195,8 +195,8 @@ impl Workers {
         Job(&|part, items, ()| work(part, items), None).fork(Part { index: 0, range: 0..len }, items, own)
     }
 
-    /// Like [`share`](Self::share), for runs of items that adjoin. Each is done before the next starts, but a part may
-    /// span several whole runs.
+    /// Like [`share`](Self::share), for runs of whole batches that adjoin; `items` begins with the first. Each is done
+    /// before the next starts, but a part may span several whole runs.
     #[inline]
     pub fn share_in_turn<S: Split>(
         self,
