@@ -1,4 +1,4 @@
-//! Indexes of what is awake, built only once the queries of a tick have scanned enough to pay for them.
+//! Indexes of what is awake. A tree is built only once the queries of a tick have scanned enough to pay for it.
 //!
 //! Between two steps, the list of awake bodies only grows at its end, and a body that moves, changes or leaves is
 //! marked as pending. So an index of the list outlives writes, and a second one covers the few bodies that they touch.
