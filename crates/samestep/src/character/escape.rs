@@ -90,7 +90,7 @@ impl Stride<'_> {
             return None;
         };
         let gap = -mover.support(normal.map(|k| -k)) - solid.hull.support(normal);
-        (solid.stops(normal) && !solid.is_ghost(normal)).then(|| (normal, round::shift(gap, 30)))
+        (solid.stops(normal) && !solid.is_ghost(normal, Some(mover))).then(|| (normal, round::shift(gap, 30)))
     }
 
     /// Moves, and goes on along what it meets, until a corner would turn it back.

@@ -159,7 +159,8 @@ impl<'a> Stride<'a> {
             && self.height_of(surface.point) - self.height_of_feet() <= reach + i64::from(NOTICE);
         let corner = solid.corner_towards(block.normal).filter(|_| grips)?;
         let tops = solid.faces_at(corner).into_iter().filter(|&face| self.is_walkable(face));
-        let top = tops.filter(|&face| !solid.is_corner_hidden(corner, face)).max_by_key(|&it| self.split(it)[1])?;
+        let top =
+            tops.filter(|&face| !solid.is_corner_hidden(corner, face, None)).max_by_key(|&it| self.split(it)[1])?;
         Some(Surface { normal: UnitVec2::from_raw(top), ..surface })
     }
 

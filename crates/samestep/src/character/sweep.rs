@@ -46,7 +46,7 @@ fn smoothed(solid: Solid, normal: [i32; 2]) -> [i32; 2] {
     let faces = solid.corner_towards(normal).map(|corner| solid.faces_at(corner)).into_iter().flatten();
     let nearest =
         faces.filter(|face| height(*face, &normal) > NEARLY_PARALLEL).max_by_key(|face| height(*face, &normal));
-    nearest.filter(|_| solid.is_ghost(normal)).unwrap_or(normal)
+    nearest.filter(|_| solid.is_ghost(normal, None)).unwrap_or(normal)
 }
 
 impl Surroundings<'_> {
@@ -74,7 +74,7 @@ impl Surroundings<'_> {
             let gap = -mover.support(mended.normal.map(|k| -k)) - solid.hull.support(mended.normal);
             return (!mended.is_empty()).then(|| (mended.normal, round::shift(gap, 30)));
         }
-        (solid.stops(normal) && !solid.is_ghost(normal)).then_some((normal, gap))
+        (solid.stops(normal) && !solid.is_ghost(normal, Some(mover))).then_some((normal, gap))
     }
 
     /// The Q32 time, whether it is at a corner, and the normal, when `mover` comes within [`NOTICE`] of a collider.

@@ -60,8 +60,8 @@ impl Solid<'_> {
         [corner, corner.checked_sub(1).unwrap_or(self.hull.rows.len() - 1)].map(|face| self.hull.normal(face))
     }
 
-    /// Whether a neighbour [hides](seam::hides) a spot of it.
-    fn is_hidden(&self, spot: Spot) -> bool {
+    /// Whether a neighbour [hides](seam::hides) a spot of it from a mover, or from any in front of the neighbour.
+    fn is_hidden(&self, spot: Spot, mover: Option<HullRef>) -> bool {
         let (ours, area, mut hidden) = (self.proxy, Aabb::point(spot.point).grown(SEAM), false);
         self.scenery.each(area, &mut |other, hull| {
             hidden |= other.key() != ours.key()
@@ -69,19 +69,20 @@ impl Solid<'_> {
                 && (other.body == ours.body || !other.is(Proxy::DYNAMIC))
                 && (ours.is(Proxy::ONE_WAY) || !other.is(Proxy::ONE_WAY))
                 && hull.bounds().overlaps(area)
-                && seam::hides(hull, spot);
+                && seam::hides(hull, spot)
+                && mover.is_none_or(|mover| other.faces(hull, mover));
         });
         hidden
     }
 
     /// Whether a neighbour hides one of its vertices, seen from along `normal`.
-    pub fn is_corner_hidden(&self, corner: usize, normal: [i32; 2]) -> bool {
-        self.is_hidden(Spot { point: self.vertex(corner), normal, on_face: false })
+    pub fn is_corner_hidden(&self, corner: usize, normal: [i32; 2], mover: Option<HullRef>) -> bool {
+        self.is_hidden(Spot { point: self.vertex(corner), normal, on_face: false }, mover)
     }
 
     /// Whether `normal` comes from a corner that lies within a seam.
-    pub fn is_ghost(&self, normal: [i32; 2]) -> bool {
-        self.hull.radius == 0 && self.corner_towards(normal).is_some_and(|at| self.is_corner_hidden(at, normal))
+    pub fn is_ghost(&self, normal: [i32; 2], mover: Option<HullRef>) -> bool {
+        self.hull.radius == 0 && self.corner_towards(normal).is_some_and(|at| self.is_corner_hidden(at, normal, mover))
     }
 
     /// Whether it stops what comes from outside and meets it with `normal`.
@@ -91,12 +92,12 @@ impl Solid<'_> {
         let in_front = || !self.proxy.is(Proxy::ONE_SIDED) || height(self.hull.normal(1), &normal) > 1 << 40;
         let direction = || one_way_direction(&self.scenery.world().state, self.proxy);
         !self.is_directed()
-            || in_front() && direction().is_none_or(|way| seam::is_with(normal, way)) && !self.is_ghost(normal)
+            || in_front() && direction().is_none_or(|way| seam::is_with(normal, way)) && !self.is_ghost(normal, None)
     }
 
     /// Its contact with `other` as the tick would see it, given their ordinary `manifold`.
     pub fn mend(&self, manifold: Manifold, other: HullRef) -> Manifold {
-        let hidden = |spot| self.is_hidden(spot);
+        let hidden = |spot| self.is_hidden(spot, Some(other));
         let mended = seam::mend(manifold, (self.hull, self.proxy.is(Proxy::ONE_SIDED)), other, hidden);
         match one_way_direction(&self.scenery.world().state, self.proxy) {
             Some(direction) if !mended.is_empty() => seam::from_one_way(mended, self.hull, direction, other),

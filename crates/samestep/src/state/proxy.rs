@@ -3,7 +3,7 @@
 use super::Body;
 use crate::{
     Aabb, BodyId, BodyKind, Collider, Filter, Material, Mix, Properties, Response, Scalar, Speed, Transform,
-    geom::{Hull, tolerance::MARGIN},
+    geom::{Hull, HullRef, tolerance::MARGIN},
 };
 use alloc::sync::Arc;
 
@@ -78,6 +78,12 @@ impl Proxy {
     #[inline]
     pub fn key(&self) -> u64 {
         u64::from(self.body.0) << 32 | u64::from(self.index)
+    }
+
+    /// Whether it is there for a mover, given its own hull: a one-sided edge is not for what is behind it.
+    #[inline]
+    pub fn faces(&self, hull: HullRef, mover: HullRef) -> bool {
+        !self.is(Self::ONE_SIDED) || mover.is_in_front_of(hull, 1)
     }
 
     /// Whether the two can make a contact or a sensor overlap, joints and exclusions aside.

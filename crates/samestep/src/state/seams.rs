@@ -21,17 +21,20 @@ impl State {
         (moving, moving_hull): (&Proxy, HullRef),
     ) -> Manifold {
         seam::mend(manifold, (solid_hull, solid.is(Proxy::ONE_SIDED)), moving_hull, |spot| {
-            self.index.fixed.any_overlapping(Aabb::point(spot.point), |_, other| self.hides(other, spot, solid, moving))
+            self.index.fixed.any_overlapping(Aabb::point(spot.point), |_, other| {
+                self.hides(other, spot, solid, (moving, moving_hull))
+            })
         })
     }
 
     /// Whether another fixed collider hides a spot of a `solid` one from a `moving` one.
     #[inline]
-    pub fn hides(&self, other: &Placed, spot: Spot, solid: &Proxy, moving: &Proxy) -> bool {
+    pub fn hides(&self, other: &Placed, spot: Spot, solid: &Proxy, (moving, moving_hull): (&Proxy, HullRef)) -> bool {
         other.proxy.key() != solid.key()
             && !other.proxy.is(Proxy::SENSOR | Proxy::ONE_WAY)
             && moving.meets(&other.proxy)
             && seam::hides(other.hull.view(), spot)
+            && other.proxy.faces(other.hull.view(), moving_hull)
             && !self.is_excluded(other.proxy.body, moving.body)
     }
 }

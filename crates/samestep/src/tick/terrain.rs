@@ -108,14 +108,17 @@ fn lands(state: &State, ends: [&Proxy; 2], (hull, direction): (HullRef, [i32; 2]
 fn is_hidden(state: &State, proxies: &Proxies, (pairs, pair, side): (&[[u32; 2]], usize, usize), spot: Spot) -> bool {
     let [solid, mover] = [pairs[pair][side] as usize, pairs[pair][1 - side] as usize];
     let (ours, moving, area) = (&proxies.list[solid], &proxies.list[mover], Aabb::point(spot.point));
-    let counts = |other: &Proxy| {
+    let counts = |other: &Proxy, hull: HullRef| {
         other.key() != ours.key()
+            && other.faces(hull, proxies.hull(mover))
             && !other.is(Proxy::SENSOR)
             && (ours.is(Proxy::ONE_WAY) || !other.is(Proxy::ONE_WAY))
             && (other.body == ours.body || !state.keeps_apart(other.body, moving.body))
     };
     let hides = |other: usize| {
-        proxies.bounds(other).overlaps(area) && seam::hides(proxies.hull(other), spot) && counts(&proxies.list[other])
+        proxies.bounds(other).overlaps(area)
+            && seam::hides(proxies.hull(other), spot)
+            && counts(&proxies.list[other], proxies.hull(other))
     };
     if solid < proxies.awake {
         // The other colliders of an awake solid's body are in the pairs around this one.
@@ -133,6 +136,6 @@ fn is_hidden(state: &State, proxies: &Proxies, (pairs, pair, side): (&[[u32; 2]]
         bounds.overlaps(proxies.bounds(mover))
             && moving.meets(&other.proxy)
             && seam::hides(other.hull.view(), spot)
-            && counts(&other.proxy)
+            && counts(&other.proxy, other.hull.view())
     })
 }

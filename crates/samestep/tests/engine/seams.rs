@@ -144,3 +144,18 @@ fn a_chain_is_solid_from_its_left_only() {
         jumpers.iter().for_each(|&body| near!(world.at(body)[1], 0.25, 0.002, "{speed} m/s, body {}", body.id()));
     }
 }
+
+#[test]
+fn a_chain_hides_no_corner_from_what_is_behind_it() {
+    for response in [Response::Rigid, Response::Arcade] {
+        let mut world = space();
+        world.add(fixed([-0.5, 0.5], block(1.0, 1.0)));
+        world.add(BodyDef::fixed().colliders(chain(&[[0.0, 0.0], [2.0, 0.0]], false)));
+        let riser = world.add(dynamic([0.2, -1.0], slippery(ball(0.5))).response(response).velocity(of([0.0, 1.0])));
+        for tick in 0..128 {
+            world.run(1);
+            let [x, y] = world.at(riser);
+            assert!(x.hypot(y.min(0.0)) > 0.49, "{response:?} is at {x}, {y} on tick {tick}");
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! A character among things that stay still. Every test also checks its mirror image.
 
 use crate::{oracle::*, rig::*, *};
-use samestep::{Angle, Character, Error, Settings, UnitVec2, q};
+use samestep::{Angle, Character, Error, Settings, Shape, UnitVec2, q};
 
 #[test]
 fn it_lands_exactly_on_tiles_and_crosses_their_seams_at_full_speed() {
@@ -268,4 +268,20 @@ fn a_body_or_setting_that_cannot_work_is_refused() {
     assert_eq!(hero, Character::default());
     hero.max_slope = q!(90);
     assert!(hero.move_and_slide(&mut world, speck).unwrap_err().to_string().contains("max_slope"));
+}
+
+#[test]
+fn a_chain_hides_no_corner_from_a_character_behind_it() {
+    let [_, mut rig] = Rig::both([0.2, -1.4]);
+    rig.block([-1.0, 0.0, 0.0, 1.0]);
+    for (world, [from, to]) in rig.worlds.iter_mut().zip([[q!(0, 0), q!(2, 0)], [q!(-2, 0), q!(0, 0)]]) {
+        world.spawn(BodyDef::fixed().collider(Shape::edge(from, to).unwrap())).unwrap();
+    }
+    // It starts a little inside the corner.
+    for _ in 0..128 {
+        rig.edit(|hero| hero.velocity = q!(0, 1));
+        rig.run(0.0, 1);
+        let [x, y] = rig.feet();
+        assert!(x.hypot((y + 1.125).min(0.0)) > 0.374, "it is at {x}, {y}");
+    }
 }

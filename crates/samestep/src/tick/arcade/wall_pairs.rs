@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Aabb, BodyId,
     geom::{
+        HullRef,
         pairs::CROWD,
         seam::{self, Spot},
     },
@@ -126,10 +127,12 @@ impl WallFinder {
 
 /// Spares a disc those of its sorted walls that it could meet only at a seam. On level tiles, one is left.
 #[inline]
-fn drop_seams(walls: &mut ArrayVec<&Placed, { CROWD + 1 }>, centre: [i32; 2]) {
-    let mut nth = 0;
+fn drop_seams(walls: &mut ArrayVec<&Placed, { CROWD + 1 }>, centre @ [x, y]: [i32; 2]) {
+    let (disc, mut nth) = (HullRef { rows: &[[x, y, 0, 0]], radius: 0 }, 0);
     while let (Some(&wall), 2..=FEW_WALLS) = (walls.get(nth), walls.len()) {
-        if let Some(ends) = seam::face_under(wall.hull.view(), centre) {
+        if let Some(ends) = seam::face_under(wall.hull.view(), centre)
+            && wall.proxy.faces(wall.hull.view(), disc)
+        {
             walls.retain(|other| core::ptr::eq(*other, wall) || !seam::only_joins(other.hull.view(), ends, centre));
         }
         nth = walls.partition_point(|other| other.proxy.key() <= wall.proxy.key());
@@ -223,9 +226,10 @@ impl<'a, L: Lanes> Search<'a, L> {
         for (lane, wall) in self.seams[kind].drain(..) {
             let body = &state.bodies.awake[pairs[batch.places[lane] as usize].slot as usize];
             let ours = Proxy::of(body, 0, body.collider(0).expect("a unit has a first collider"));
-            let hidden =
-                |spot: Spot| self.coverage.any_fixed_at(spot.point, |other| state.hides(other, spot, wall, &ours));
             batch.mend(lane, |manifold, [theirs, unit]| {
+                let hidden = |spot: Spot| {
+                    self.coverage.any_fixed_at(spot.point, |other| state.hides(other, spot, wall, (&ours, unit)))
+                };
                 seam::mend(manifold, (theirs, wall.is(Proxy::ONE_SIDED)), unit, hidden)
             });
         }

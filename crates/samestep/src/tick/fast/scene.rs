@@ -92,9 +92,7 @@ impl<'a> Scene<'a> {
     fn impact(&self, proxy: usize, theirs: &Proxy, solid: &Mover) -> Option<i64> {
         let (body, ours, mover) = (self.body(proxy), &self.proxies.list[proxy], self.mover(proxy));
         let allowance = allowance(body);
-        if stays_clear(body, &mover, solid, allowance)
-            || (theirs.is(Proxy::ONE_SIDED) && !mover.hull.is_in_front_of(solid.hull, 1))
-        {
+        if stays_clear(body, &mover, solid, allowance) || !theirs.faces(solid.hull, mover.hull) {
             return None;
         }
         let start = Impact::at(solid, &mover, 0);
